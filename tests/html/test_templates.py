@@ -118,3 +118,10 @@ def test_a_folders_files_are_taken_by_what_they_hold(cli, write):
     assert ([form["file"] for form in report["forms"]], report["errors"]) == (["app/join.unheard-of"], [])
     unread = [entry["file"] for entry in report["not_checked"] if not entry["rule"]]
     assert unread == ["app/data.json", "app/new.haml", "app/new.html.erb"]
+
+
+def test_a_partial_whose_only_field_is_a_drop_down_gets_its_line(cli, write):
+    write("theme/footer.liquid", THEME_SECTION)
+    write("theme/choice.liquid", "<select\n name=\"offers\"><option>{{ 'offers.yes' | t }}</option></select>")
+    report = cli("check", "theme", "--format", "json").json
+    assert [entry["file"] for entry in report["not_checked"]] == ["theme/choice.liquid", "theme/footer.liquid"]

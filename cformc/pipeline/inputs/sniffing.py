@@ -21,7 +21,9 @@ _BACKUPS = (".bak", ".orig", ".old")
 _JSON = re.compile(r"""\s*+(?:\{\s*+"[^"\n]*+"\s*+:|\[\s*+[{\["])""")
 _BUNDLED = re.compile(r"^.{5000}", re.MULTILINE)
 _PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<!--.*?-->|<\?xml[^>]*>)*+<(?:!doctype\s+html|html)", re.I | re.S)
-_FIELD_TAG = rb"(?:<|\\u003c)[\w.:-]{0,40}?(?:form|input|check-?box|text-?(?:area|field|box))(?![a-z-])[\s/>.:]"
+_FIELD_TAG = (
+    rb"(?:<|\\u003c)(?:select\s|[\w.:-]{0,40}?(?:form|input|check-?box|text-?(?:area|field|box))(?![a-z-])[\s/>.:])"
+)
 _HELPERS = (
     rb"\b(?:simple_)?form_(?:with|for|tag|start|row|widget)\b|\b(?:check_?box|email_field|text_field)(?:_tag)? +[:'\"]",
     rb"\{[{%]-? *#?(?:form|crispy|input)\b|\{form\b|\{\{[^{}]{0,40}_form\b|\bForm::(?:open|model|checkbox)\b",
