@@ -5,13 +5,16 @@ A match follows all ways through a phrase at once and every gap is bounded, so n
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 ANY_NUMBER = "#"
 _TELLING_STEM, _LONGEST_ENDING = 5, 4
+_STEM_KEY = 3
+"""Stems are indexed by so many letters."""
 _MOST_REMEMBERED_WORDS = 50_000
 
 Wording = tuple[str, ...]
@@ -30,7 +33,9 @@ class Step(NamedTuple):
 
     exact: frozenset[str] = frozenset()
     stems: tuple[str, ...] = ()
-    others: tuple[Wording, ...] = ()
+    runs: Mapping[str, list[Wording]] = {}
+    """The wordings of several words that begin with a plain one, by that word."""
+    others: Sequence[Wording] = ()
     optional: bool = False
     gap: int = 0
     at_end: bool = False
@@ -39,34 +44,38 @@ class Step(NamedTuple):
     def choice(cls, wordings: Iterable[Wording], optional: bool = False) -> Step:
         """Any of the wordings, sorted by how quickly they can be told."""
         exact, stems, others = [], [], []
+        runs: dict[str, list[Wording]] = {}
         for wording in filter(None, wordings):
-            if len(wording) == 1 and wording[0].isalnum():
-                exact.append(wording[0])
-            elif len(wording) == 1 and wording[0].removesuffix("*").isalnum():
-                stems.append(wording[0][:-1])
+            first = wording[0]
+            if first.isalnum():
+                if len(wording) == 1:
+                    exact.append(first)
+                else:
+                    runs.setdefault(first, []).append(wording)
+            elif len(wording) == 1 and first.removesuffix("*").isalnum():
+                stems.append(first[:-1])
             else:
                 others.append(wording)
-        return cls(frozenset(exact), tuple(stems), tuple(others), optional)
+        return cls(frozenset(exact), tuple(stems), runs, others, optional)
 
     def advance(self, words: Sequence[str], places: set[int], gap_limits: Sequence[int]) -> set[int]:
         """Where a match can stand after this step, given where it could stand before."""
+        exact, stems, runs, others, optional, gap, at_end = self
         count = len(words)
-        if self.gap:
-            limits = [(at, gap_limits[at - 1] if gap_limits else count) for at in places]
-            return {after for at, limit in limits for after in range(at, min(at + self.gap, limit) + 1)}
-        if self.at_end:
+        if at_end:
             return places & {count}
-        reached = set(places) if self.optional else set()
+        reached = set(places) if optional else set()
         for place in places:
-            if place == count:
-                continue
-            word = words[place]
-            if word in self.exact or word.startswith(self.stems):
-                reached.add(place + 1)
-            for wording in self.others:
-                end = place + len(wording)
-                if end <= count and _fits(wording[0], word) and all(map(_fits, wording[1:], words[place + 1 : end])):
-                    reached.add(end)
+            if gap:
+                reached.update(range(place, min(place + gap, gap_limits[place - 1] if gap_limits else count) + 1))
+            elif place < count:
+                word = words[place]
+                if word in exact or (stems and word.startswith(stems)):
+                    reached.add(place + 1)
+                for wording in (*runs.get(word, ()), *others) if others or word in runs else ():
+                    end = place + len(wording)
+                    if end <= count and all(map(_fits, wording, words[place:end])):
+                        reached.add(end)
         return reached
 
 
@@ -80,6 +89,8 @@ def _fits(pattern: str, word: str) -> bool:
 
 class Phrase:
     """One pattern of a concept: its places as they are written, and the dialect's way to make a step of each."""
+
+    __slots__ = ("_step", "anchored", "concept", "exception", "needs", "places", "steps")
 
     def __init__(
         self,
@@ -95,36 +106,49 @@ class Phrase:
         self.exception = exception
         self.anchored = anchored
         self._step = step
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        """Its steps, built when its first word is first met."""
-        return list(map(self._step, self.places))
-
-    @cached_property
-    def needs(self) -> list[frozenset[str]]:
+        self.steps: Sequence[Step] = ()
+        self.needs: Sequence[frozenset[str]] = ()
         """For each later step that cannot be left out, the words of which a text must have one."""
-        plain = [step for step in self.steps[1:] if not (step.gap or step.at_end or step.optional or step.stems)]
-        plain = [step for step in plain if all(wording[0].isalnum() for wording in step.others)]
-        return [step.exact.union([wording[0] for wording in step.others]) for step in plain]
 
-    def first_words(self) -> Iterator[str]:
+    def prepare(self) -> None:
+        """Build its steps. Most phrases are never needed, so this waits until a word that opens it is met."""
+        if not self.steps:
+            self.steps = list(map(self._step, self.places))
+            self.needs = [
+                step.exact.union(step.runs) if step.runs else step.exact
+                for step in self.steps[1:]
+                if not (step.gap or step.at_end or step.optional or step.stems or step.others)
+            ]
+
+    def first_words(self) -> list[str]:
         """The patterns of the words that it can begin with."""
-        for step in map(self._step, self.places):
-            yield from step.exact
-            yield from (f"{stem}*" for stem in step.stems)
-            yield from (wording[0] for wording in step.others)
+        found: list[str] = []
+        for place in self.places:
+            if place.isascii() and place.isalnum() and place.islower():  # A plain word, in every dialect.
+                return [*found, place]
+            step = self._step(place)
+            found += [*step.exact, *step.runs, *[f"{stem}*" for stem in step.stems], *[each[0] for each in step.others]]
             if not step.optional:
-                return
+                break
+        return found
 
     def ends(self, words: Sequence[str], start: int, gap_limits: Sequence[int] = ()) -> set[int]:
-        """Where its matches from a word on end. `gap_limits` has, for each word, how far a gap after it may reach."""
+        """Where the matches of a candidate end. `gap_limits` has, for each word, how far a gap after it may reach."""
         places = {start}
         for step in self.steps:
             places = step.advance(words, places, gap_limits)
             if not places:
                 break
-        return places - {start}
+        places.discard(start)
+        return places
+
+
+class _Opened(NamedTuple):
+    """The phrases that begin with one word."""
+
+    free: list[Phrase]
+    waiting: dict[str, list[Phrase]]
+    """Those that need further words, under each word that meets one of their needs."""
 
 
 class PhraseBook:
@@ -134,74 +158,103 @@ class PhraseBook:
         self._rank = {phrase: rank for rank, phrase in enumerate(phrases)}
         self._by_first: dict[str, list[Phrase]] = defaultdict(list)
         for phrase in phrases:
-            for first in dict.fromkeys(phrase.first_words()):
+            for first in phrase.first_words():
                 self._by_first[first].append(phrase)
         self._open_ended = [first for first in self._by_first if first[0] in ("*", ANY_NUMBER)]
-        self._stems = tuple([first[:-1] for first in self._by_first if first[-1] == "*"])
-        self._prefix_lengths = sorted(set(map(len, self._stems)))
-        self._open_nothing: set[str] = set()
-        self._openers: dict[str, list[Phrase]] = {}
-        self.matches = lru_cache(maxsize=4096)(self._matches)
+        self._open_ended_sign = re.compile("|".join(map(_sign_of, self._open_ended)) or "(?!)")
+        self._stems: dict[str, list[str]] = defaultdict(list)
+        for first in self._by_first:
+            if first[-1] == "*" and first[0] != "*":
+                self._stems[first[:-1][:_STEM_KEY]].append(first[:-1])
+        self._key_lengths = set(map(len, self._stems))
+        self._opened = lru_cache(maxsize=_MOST_REMEMBERED_WORDS)(self._opened_by)
 
     def candidates(self, words: Sequence[str]) -> list[tuple[int, Phrase]]:
         """The phrases that may match, and from which word: from left to right, and then in the book's order."""
-        if self._open_nothing.issuperset(words):
-            return []
-        present, openers = set(words), self._openers
-        for word in present.difference(self._open_nothing).difference(openers):
-            self._learn(word)
-        lacks = present.isdisjoint
-        return [
-            (start, phrase)
-            for start, word in enumerate(words)
-            if word in openers
-            for phrase in openers[word]
-            if not (start and phrase.anchored) and not any(map(lacks, phrase.needs))
-        ]
+        found: list[tuple[int, Phrase]] = []
+        openers = list(map(self._opened, words))
+        if not any(openers):
+            return found
+        present = set(words)
+        for start, opened in enumerate(openers):
+            if opened is None:
+                continue
+            phrases, waiting = opened
+            if waiting and (met := waiting.keys() & present):
+                ready = {
+                    phrase
+                    for word in met
+                    for phrase in waiting[word]
+                    if len(phrase.needs) == 1 or not any(map(present.isdisjoint, phrase.needs))
+                }
+                phrases = sorted(ready.union(phrases), key=self._rank.__getitem__)
+            for phrase in phrases:
+                if not (start and phrase.anchored):
+                    found.append((start, phrase))
+        return found
 
-    def _learn(self, word: str) -> None:
-        """Note which phrases begin with a word."""
-        firsts = [first for first in self._open_ended if _fits(first, word)] if self._open_ended else []
-        if word.startswith(self._stems):
-            firsts += [word[:length] + "*" for length in self._prefix_lengths if length <= len(word)]
-        if firsts or word in self._by_first:
-            found = {phrase for first in (word, *firsts) for phrase in self._by_first.get(first, ())}
-            self._openers[word] = sorted(found, key=self._rank.__getitem__)
-        elif len(self._open_nothing) < _MOST_REMEMBERED_WORDS:
-            self._open_nothing.add(word)
+    def _opened_by(self, word: str) -> _Opened | None:
+        firsts = [f"{stem}*" for stem in stems] if (stems := self._stems_of(word)) else []
+        if self._open_ended_sign.search(word):
+            firsts += [first for first in self._open_ended if _fits(first, word)]
+        if not firsts and word not in self._by_first:
+            return None
+        opened = _Opened([], {})
+        phrases = {phrase for first in (word, *firsts) for phrase in self._by_first.get(first, ())}
+        for phrase in sorted(phrases, key=self._rank.__getitem__):
+            phrase.prepare()
+            if not phrase.needs:
+                opened.free.append(phrase)
+            for needed in min(phrase.needs, key=len, default=()):
+                opened.waiting.setdefault(needed, []).append(phrase)
+        return opened
+
+    def _stems_of(self, word: str) -> list[str]:
+        found = []
+        for length in self._key_lengths:
+            for stem in self._stems.get(word[:length], ()):
+                if word.startswith(stem):
+                    found.append(stem)
+        return found
 
     def knows_stem_of(self, word: str) -> bool:
         """Whether a phrase begins with a long stem that fits the word, as `suscrib*` fits `suscribirse`."""
-        lengths = (length for length in self._prefix_lengths if _TELLING_STEM <= length <= len(word))
-        return any(
-            len(word) - length <= _LONGEST_ENDING and word[:length] + "*" in self._by_first for length in lengths
-        )
+        return any(len(stem) >= max(_TELLING_STEM, len(word) - _LONGEST_ENDING) for stem in self._stems_of(word))
 
-    def _matches(self, words: tuple[str, ...]) -> list[tuple[Phrase, Hit]]:
-        """Every phrase that occurs, with its shortest match from each word. An optional last word is taken."""
-        return [
-            (phrase, Hit(start, max(ends) if phrase.steps[-1].optional else min(ends)))
-            for start, phrase in self.candidates(words)
-            if (ends := phrase.ends(words, start))
-        ]
+
+def _sign_of(pattern: str) -> str:
+    """A regular expression that finds something in every word that the pattern fits."""
+    return r"^[^a-z]" if pattern == ANY_NUMBER else re.escape(pattern.strip("*"))
 
 
 def find_concepts(books: Sequence[PhraseBook], words: Sequence[str]) -> dict[str, list[Hit]]:
-    """The hits of each concept in a sentence, in order, less those that an exception cancels."""
-    hits: dict[str, set[Hit]] = defaultdict(set)
-    cancelled: dict[str, set[int]] = defaultdict(set)
+    """The hits of each concept in a sentence, in order, less those that an exception cancels.
+
+    A phrase has its shortest match from each word, but an optional last word is taken.
+    """
+    hits: dict[str, list[Hit]] = {}
+    cancelled: dict[str, set[int]] = {}
     for book in books:
-        for phrase, hit in book.matches(tuple(words)):
-            if phrase.exception:
-                cancelled[phrase.concept].update(range(*hit))
+        for start, phrase in book.candidates(words):
+            steps = phrase.steps
+            if len(steps) == 1 and not (steps[0].runs or steps[0].others):
+                end = start + 1
+            elif ends := phrase.ends(words, start):
+                end = max(ends) if steps[-1].optional else min(ends)
             else:
-                hits[phrase.concept].add(hit)
-    found = {}
-    for concept, spans in hits.items():
-        barred = cancelled.get(concept)
-        if kept := sorted([hit for hit in spans if not barred or barred.isdisjoint(range(*hit))]):
-            found[concept] = kept
-    return found
+                continue
+            if phrase.exception:
+                cancelled.setdefault(phrase.concept, set()).update(range(start, end))
+            else:
+                hits.setdefault(phrase.concept, []).append(Hit(start, end))
+    for concept, found in hits.items():
+        if len(found) > 1:
+            hits[concept] = sorted(set(found))
+    for concept, barred in cancelled.items():
+        hits[concept] = [hit for hit in hits.get(concept, ()) if barred.isdisjoint(range(*hit))]
+        if not hits[concept]:
+            del hits[concept]
+    return hits
 
 
 class PhraseSet:

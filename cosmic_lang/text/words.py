@@ -11,6 +11,7 @@ LITERAL_WORD = re.compile(rf"{LETTERS}|[%$€£]")
 _ASCII_WORD = re.compile(r"[a-z0-9]+|[%&$+]")
 _ASCII_JOINT = re.compile(r"e[- ](?=mail|book)(?<![a-z0-9]e.)")
 _JOINERS = str.maketrans("", "", "-‑ ")
+_ASCII_NAME_PART = re.compile(r"[a-z]+|[A-Z]+[a-z]*|[0-9]+[A-Z]*[a-z]*")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _SHORTEST_STEM = 3
 _ENDINGS = (
@@ -35,7 +36,8 @@ def fold(word: str) -> str:
 def words_of(text: str) -> list[str]:
     """The folded words of a text. A few symbols, such as `%` and `&`, count as words."""
     if text.isascii():  # The same result, sooner.
-        return _ASCII_WORD.findall(_ASCII_JOINT.sub("e", text.lower()))
+        text = text.lower()
+        return _ASCII_WORD.findall(_ASCII_JOINT.sub("e", text) if "mail" in text or "book" in text else text)
     return list(map(fold, WORD.findall(text)))
 
 
@@ -52,6 +54,13 @@ def literal_words(text: str) -> list[str]:
 def spaced(markup: str) -> str:
     """An id or a class name as plain words: `signupForm_2` becomes `signup form 2`."""
     return " ".join(WORD.findall(_CAMEL_HUMP.sub(" ", markup))).lower()
+
+
+def name_parts(markup: str) -> list[str]:
+    """The same as folded words, without symbols."""
+    if markup.isascii():
+        return " ".join(_ASCII_NAME_PART.findall(markup)).lower().split()
+    return list(plain_words(spaced(markup)))
 
 
 def stems_of(word: str) -> list[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from cosmic_lang.text.phrases import Hit, PhraseBook, find_concepts
-from cosmic_lang.text.words import WORD, fold
+from cosmic_lang.text.words import WORD, words_of
 
 _SENTENCE_END = re.compile(
     r"[.!?…。](?<![.!?…。].)[.!?…。]*+[\"'”’»)]*+\s++(?=[\"“(]?+[^a-z])"
@@ -31,16 +32,22 @@ _LONGEST_SENTENCE = 2000
 class Sentence:
     """One sentence, its words, and where each concept occurs among them."""
 
-    __slots__ = ("hits", "offset", "spans", "text", "words")
+    __slots__ = ("_spans", "hits", "offset", "text", "words")
 
     def __init__(self, text: str, books: Sequence[PhraseBook], offset: int = 0) -> None:
-        found = list(WORD.finditer(text))
         self.text = text
         self.offset = offset
         """Where it starts in the text that it is a sentence of."""
-        self.spans = [word.span() for word in found]
-        self.words = [fold(word[0]) for word in found]
+        self.words = words_of(text)
         self.hits = find_concepts(books, self.words)
+        self._spans: list[tuple[int, int]] | None = None
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each word stands."""
+        if self._spans is None:
+            self._spans = [word.span() for word in WORD.finditer(self.text)]
+        return self._spans
 
     def has(self, *concepts: str) -> bool:
         """Whether any of the concepts occurs."""
@@ -48,7 +55,11 @@ class Sentence:
 
     def all(self, *concepts: str) -> list[Hit]:
         """The hits of the concepts, those of the first concept first."""
-        return [hit for concept in concepts for hit in self.hits.get(concept, ())]
+        found: list[Hit] = []
+        for concept in concepts:
+            if concept in self.hits:
+                found += self.hits[concept]
+        return found
 
     def cut(self, hit: Hit) -> str:
         """The text of a hit, as it was written."""
@@ -60,12 +71,13 @@ class Sentence:
 
     def quote_span(self, hit: Hit) -> tuple[int, int]:
         """Where a hit stands in the sentence, with the nearest words of its clause."""
-        start, end = hit
-        while start > max(0, hit.start - _QUOTE_MARGIN) and not _CLAUSE_MARK.search(self.before(start)):
+        (start, end), spans = hit, self.spans
+        first, last = max(0, start - _QUOTE_MARGIN), min(len(spans), end + _QUOTE_MARGIN)
+        while start > first and not _CLAUSE_MARK.search(self.text, spans[start - 1][1], spans[start][0]):
             start -= 1
-        while end < min(len(self.words), hit.end + _QUOTE_MARGIN) and not _CLAUSE_MARK.search(self.before(end)):
+        while end < last and not _CLAUSE_MARK.search(self.text, spans[end - 1][1], spans[end][0]):
             end += 1
-        return self.spans[start][0], self.spans[end - 1][1]
+        return spans[start][0], spans[end - 1][1]
 
 
 class Reading:
@@ -74,9 +86,14 @@ class Reading:
     __slots__ = ("concepts", "length", "sentences")
 
     def __init__(self, text: str, books: Sequence[PhraseBook]) -> None:
-        self.sentences = [Sentence(text[start:end], books, start) for start, end in sentence_spans(text)]
-        self.concepts = {concept for sentence in self.sentences for concept in sentence.hits}
-        self.length = sum([len(sentence.words) for sentence in self.sentences])
+        self.sentences: list[Sentence] = []
+        self.concepts: set[str] = set()
+        self.length = 0
+        for start, end in sentence_spans(text):
+            sentence = Sentence(text[start:end], books, start)
+            self.sentences.append(sentence)
+            self.concepts.update(sentence.hits)
+            self.length += len(sentence.words)
 
     def has(self, *concepts: str) -> bool:
         """Whether any of the concepts occurs."""
@@ -92,14 +109,17 @@ def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=1024)
+def sentence_spans(text: str) -> Sequence[tuple[int, int]]:
     """Where each sentence of a text starts and ends."""
+    spans: list[tuple[int, int]] = []
     start = 0
     for end in _SENTENCE_END.finditer(text):
         if end[0][0] != "." or not _goes_on(text, start, end):
-            yield from _in_pieces(text, start, end.end())
+            spans += _in_pieces(text, start, end.end())
             start = end.end()
-    yield from _in_pieces(text, start, len(text))
+    spans += _in_pieces(text, start, len(text))
+    return spans
 
 
 def _goes_on(text: str, start: int, stop: re.Match[str]) -> bool:

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from cosmic_frontends.annotators.wording import lists
 from cosmic_frontends.nlp.sentences import Sentence
 from cosmic_lang.cform import tree
-from cosmic_lang.text.phrases import PhraseBook
-from cosmic_lang.text.words import spaced, words_of
+from cosmic_lang.text.phrases import Phrase, PhraseBook
+from cosmic_lang.text.words import name_parts, spaced, words_of
 
 _ADDRESS = re.compile(r"(?:(\w+):)?(?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
 _HOME_PATH = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?/?)?", re.IGNORECASE)
@@ -54,6 +54,8 @@ class LinkReader:
 
     def read_page_link(self, link: tree.PageLink) -> None:
         """Annotate a link of the page."""
+        if not _may_lead(link.text, link.href or ""):
+            return
         link.leads = self._leads(link.text, link.href, in_form=False)
         if link.href and any(tag.name in _HAVE_OWNERS for tag in link.leads) and not link.owner:
             standing = link.region in ("header", "navigation", "footer")
@@ -114,6 +116,12 @@ def is_home(source: str | None, address: str | None) -> tree.Truth:
         return True
     found = _HOME_FILE.search(source or "")
     return bool(found) and ("maybe" if found and found[1] else True)
+
+
+def _may_lead(text: str, href: str) -> bool:
+    """A quick look, which spares most of a page's links the close one."""
+    named, addressed = _telling_books()
+    return bool(named.candidates(words_of(text)) or addressed.candidates(name_parts(unquote(href))))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -191,6 +199,19 @@ def _read(text: str) -> Sentence:
 
 @cache
 def _book() -> PhraseBook:
+    return PhraseBook(_phrases())
+
+
+@cache
+def _telling_books() -> tuple[PhraseBook, PhraseBook]:
+    """The phrases without one of which a link leads nowhere: for its words, and for its address."""
+    named = [phrase for phrase in _phrases() if phrase.concept.startswith(("title", "topic", "data", "text."))]
+    addressed = [phrase for phrase in _phrases() if phrase.concept.startswith(("title", "topic", "address."))]
+    return PhraseBook(named), PhraseBook(addressed)
+
+
+@cache
+def _phrases() -> list[Phrase]:
     tables = lists.load("links.toml")
     listed = {f"{table}.{name}": each for table in ("text", "address") for name, each in tables[table].items()}
-    return lists.book_of(tables["words"] | listed, tables["sets"])
+    return lists.phrases_of(tables["words"] | listed, tables["sets"])

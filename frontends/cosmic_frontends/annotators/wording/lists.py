@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cosmic_frontends.nlp.language_file import LanguageFile
-from cosmic_lang.text.phrases import PhraseBook
+from cosmic_lang.text.phrases import Phrase
 
 _SEVERAL_LANGUAGES = "mul"
 
@@ -15,9 +15,7 @@ def load(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
-def book_of(lists: dict[str, str], sets: dict[str, str]) -> PhraseBook:
+def phrases_of(lists: dict[str, str], sets: dict[str, str]) -> list[Phrase]:
     """The phrases of some lists, each under its list's name."""
     choices = {name: "|".join(listed.split()) for name, listed in sets.items()}
-    return PhraseBook(
-        LanguageFile(Path(__file__), _SEVERAL_LANGUAGES, None, frozenset(), "", [], choices, lists).phrases()
-    )
+    return LanguageFile(Path(__file__), _SEVERAL_LANGUAGES, None, frozenset(), "", [], choices, lists).phrases()

@@ -72,4 +72,5 @@ def _kinds() -> _Kinds:
         kind: [*(table["only"].split() if "only" in table else _PROSE), *table.get("also", "").split()]
         for kind, table in tables.items()
     }
-    return _Kinds(lists.book_of(listed, sets), places, frozenset(kind for kind in tables if "with" in tables[kind]))
+    need_company = frozenset(kind for kind in tables if "with" in tables[kind])
+    return _Kinds(PhraseBook(lists.phrases_of(listed, sets)), places, need_company)
