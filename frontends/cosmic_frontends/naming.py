@@ -1,5 +1,7 @@
 """Names for blocks and items that are readable, valid and unique."""
 
+from functools import lru_cache
+
 from cosmic_lang.text.words import spaced, words_of
 
 _MOST_WORDS = 3
@@ -25,6 +27,7 @@ class Namer:
         return name
 
 
+@lru_cache(maxsize=4096)
 def _slug(wish: str | None) -> str:
     words = words_of(spaced((wish or "")[:_LONGEST_SOURCE]))
     usable = [word for word in words if word.isascii() and word.isalpha() and len(word) <= _LONGEST_WORD]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from turbohtml.etree import ElementView
 
@@ -46,19 +47,19 @@ def text_of(element: Element, most: int = 2000) -> str:
 
 def attribute(element: Element, name: str) -> str:
     """A keyword attribute's value, trimmed and in lower case."""
-    value = element.get(name)
+    value = element.node.attr(name)  # Twice as fast as `element.get`.
     return value.strip().lower() if value else ""
 
 
 def markers(element: Element) -> str:
     """An element's id and classes, in lower case."""
-    return f"{element.get('id') or ''} {element.get('class') or ''}".lower()
+    node = element.node
+    return f"{node.attr('id') or ''} {node.attr('class') or ''}".lower()
 
 
 def lineage(element: Element) -> Iterator[Element]:
     """An element, and then its ancestors."""
-    yield element
-    yield from element.iterancestors()
+    return chain((element,), element.iterancestors())
 
 
 def offset_of(element: Element) -> int:
@@ -72,17 +73,12 @@ def select(element: Element, selector: str) -> list[Element]:
     return list(map(Element, element.node.select(selector)))
 
 
-def with_custom_tags(root: Element) -> list[Element]:
-    """The custom elements of a page."""
-    found = root.xpath("//*[contains(name(), '-')]")
-    return [each for each in found if isinstance(each, Element)] if isinstance(found, list) else []
-
-
 def texts_with(root: Element, signs: str) -> list[str]:
     """The text nodes that hold one of some characters, outside code samples."""
-    test = " or ".join(f"contains(., '{sign}')" for sign in signs)
-    found = root.node.xpath(f"//text()[{test}][not(ancestor::pre or ancestor::code or ancestor::textarea)]")
-    return [str(text) for text in found] if isinstance(found, list) else []
+    has_sign = re.compile(f"[{re.escape(signs)}]").search
+    found = list(filter(has_sign, root.node.strings))
+    samples = {text for sample in root.node.select("pre, code, textarea") for text in sample.strings} if found else ()
+    return [text for text in found if text not in samples]
 
 
 def common_ancestor(elements: Iterable[Element]) -> Element:

@@ -11,12 +11,14 @@ from itertools import pairwise
 import turbohtml
 
 from cosmic_frontends.dom.elements import Element, offset_of
+from cosmic_frontends.dom.index import TagIndex
 from cosmic_frontends.dom.stylesheets import Concealed, concealed_by_sheets
-from cosmic_frontends.dom.templates import expand_templates
+from cosmic_frontends.dom.templates import expand_templates, is_shadow_root
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 MOST_CHARACTERS = 50_000_000
 
+_UNSEEN = (("script",), ("style", "link"), ("template",))
 _CONTROL = re.compile(r"<(?:input|select|textarea)[\s>]", re.IGNORECASE)
 _FORM_TAG = re.compile(r"</?form[\s>]")
 _FORM_END = re.compile(r"</form[\s/>]|\Z", re.IGNORECASE)
@@ -37,6 +39,7 @@ class Markup:
     """A parsed page, as it is displayed: without comments, scripts and styles, and with its shadow trees in place."""
 
     root: Element
+    tags: TagIndex
     text: str
     scripts: list[Script]
     concealed: Concealed
@@ -52,7 +55,7 @@ class Markup:
     @property
     def is_whole(self) -> bool:
         """Whether it was written as a whole page, and not as a fragment."""
-        return any(part.node.position for part in self.root.iter("html", "head", "body")) or (
+        return any(part.node.position for part in self.tags.all("html", "head", "body")) or (
             self.root.find("head/title") is not None
         )
 
@@ -74,16 +77,18 @@ def parse_markup(text: str, name: str, resources: Mapping[str, str] | None = Non
     # The parser counts CRLF as one character, which would shift every later offset.
     text = text.replace("\r\n", " \n")
     node = _parse_all(text)
-    scripts = [_script(script) for script in node.select("script")]
-    concealed = concealed_by_sheets(node, resources or {})
-    expand_templates(node)
-    node.remove("script, style")
-    for comment in _nodes(node.xpath("//comment() | //processing-instruction()")):
-        comment.extract()
+    unseen = node.select("script, style, link, template")
+    scripts, sheets, templates = ([each for each in unseen if each.tag in tags] for tags in _UNSEEN)
+    concealed = concealed_by_sheets(node, sheets, resources or {}, has_shadows=any(map(is_shadow_root, templates)))
+    expand_templates(templates)
+    for each in (*unseen, *_nodes(node.xpath("//comment() | //processing-instruction()"))):
+        if not isinstance(each, turbohtml.Element) or each.tag in ("script", "style"):
+            each.extract()
     node.normalize()
     root = Element(node)
-    forms = sorted(((*_extent(form, text), form) for form in root.iter("form")), key=lambda form: form[0])
-    return Markup(root, text, scripts, concealed, forms)
+    tags = TagIndex(root)
+    forms = sorted(((*_extent(form, text), form) for form in tags.all("form")), key=lambda form: form[0])
+    return Markup(root, tags, text, list(map(_script, scripts)), concealed, forms)
 
 
 def _nodes(found: object) -> list[turbohtml.Node]:
@@ -104,14 +109,17 @@ def _parse_all(text: str) -> turbohtml.Element:
     page. Their tags get an unknown name of the same length for a second parse.
     """
     root = _parse(text)
-    places = [each.source_location for each in root.select("noscript") if _CONTROL.search(each.text)]
+    fallbacks = root.select("noscript")
+    places = [each.source_location for each in fallbacks if _CONTROL.search(each.text)]
     starts = [tag.start_offset for place in places if place for tag in (place.start_tag, place.end_tag) if tag]
     if root.attr("data-cformc-rendered") is not None and len(root.select("form")) < text.count("<form"):
         starts += [match.start() for match in _FORM_TAG.finditer(text)]
     if starts:
         letters = sorted(start + (3 if text[start + 1] == "/" else 2) for start in starts)
         root = _parse("-".join(text[after + 1 : before] for after, before in pairwise([-1, *letters, len(text)])))
-    root.remove("noscript")
+        fallbacks = root.select("noscript")
+    for fallback in fallbacks:
+        fallback.extract()
     for element in root.select("f-rm, n-script") if starts else ():
         element.tag = element.tag.replace("-", "o")
     return root

@@ -29,7 +29,7 @@ def declarations(block: str) -> dict[str, Declared]:
 
 def declared(element: Element, name: str) -> Declared | None:
     """What an element's `style` attribute says of a property."""
-    style = element.get("style")
+    style = element.node.attr("style")
     return declarations(style).get(name) if style else None
 
 

@@ -12,7 +12,6 @@ from turbohtml.convert import css_specificity
 
 from cosmic_frontends.dom.elements import Element, markers
 from cosmic_frontends.dom.styles import conceals, declarations
-from cosmic_frontends.dom.templates import is_shadow_root
 
 Concealed = dict[tuple[Element, str], bool]
 """By element and property: whether the declaration that hides it is important."""
@@ -26,6 +25,8 @@ _UP_TO_BRACE = re.compile(
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _SELECTOR = re.compile(r"(?:[^,(\[]++|\[[^\]]*+\]?|\((?:[^()]++|\([^()]*+\))*+\)?)++")
+_LINKED = "[rel~=stylesheet i]"
+_NAME = re.compile(r"[.#]([\w-]+)")
 _LAST_NAME = re.compile(r"[.#]([\w-]+)$")
 _UNTIL_SCRIPTS_RUN = re.compile(r":defined|cloak|\.no-?js\b")
 _SIZE = re.compile(r"(min|max)-(?:device-)?(width|height)\s*:\s*([\d.]+)(r?em)?")
@@ -47,18 +48,22 @@ class _Rule(NamedTuple):
     order: int
 
 
-def concealed_by_sheets(root: turbohtml.Element, resources: Mapping[str, str]) -> Concealed:
-    """Run the cascade for the properties that can hide an element. Each shadow tree has its own."""
+def concealed_by_sheets(
+    root: turbohtml.Element, holders: list[turbohtml.Element], resources: Mapping[str, str], *, has_shadows: bool
+) -> Concealed:
+    """Run the cascade for the properties that can hide an element. Each shadow tree has its own.
+
+    `holders` are the page's `<style>` and `<link>` elements.
+    """
     sheets: dict[turbohtml.Node | None, list[str]] = {}
-    for sheet in root.select("style, link[rel~=stylesheet i]" if resources else "style"):
+    for sheet in (each for each in holders if each.tag == "style" or (resources and each.matches(_LINKED))):
         kind = (sheet.attr("type") or "text/css").lower()
         if kind == "text/css" and _fits_screen(sheet.attr("media") or "") and not sheet.closest("noscript"):
             css = sheet.text if sheet.tag == "style" else resources.get(sheet.attr("href") or "", "")
             sheets.setdefault(_tree_of(sheet), []).append(css)
-    has_shadows = any(map(is_shadow_root, root.select("template")))
     concealed: Concealed = {}
     for tree, texts in sheets.items():
-        rules = list(_rules(texts)) if any(map(_MAY_CONCEAL.search, texts)) else []
+        rules = list(_rules(texts, _names_in(tree or root))) if any(map(_MAY_CONCEAL.search, texts)) else []
         for (node, name), rule in _winners(tree or root, rules).items():
             if rule.conceals and (not (has_shadows or tree) or _tree_of(node) == tree):
                 concealed[Element(node), name] = rule.important
@@ -67,6 +72,12 @@ def concealed_by_sheets(root: turbohtml.Element, resources: Mapping[str, str]) -
 
 def _tree_of(node: turbohtml.Node) -> turbohtml.Node | None:
     return next((up for up in node.ancestors if isinstance(up, turbohtml.DocumentFragment)), None)
+
+
+def _names_in(tree: turbohtml.Node) -> set[str]:
+    """The classes and ids that occur, in lower case."""
+    values = tree.xpath("descendant-or-self::*/@class | descendant-or-self::*/@id")
+    return set(" ".join(map(str, values)).lower().split()) if isinstance(values, list) else set()
 
 
 def _winners(tree: turbohtml.Node, rules: list[_Rule]) -> dict[tuple[turbohtml.Element, str], _Rule]:
@@ -95,14 +106,20 @@ def _select(tree: turbohtml.Node, selector: str) -> list[turbohtml.Element]:
     return []
 
 
-def _rules(sheets: list[str]) -> Iterator[_Rule]:
-    for order, (selectors, body) in enumerate(block for sheet in sheets for block in _blocks(sheet)):
-        declared = declarations(body)
+def _rules(sheets: list[str], names: set[str]) -> Iterator[_Rule]:
+    for order, (listed, body) in enumerate(block for sheet in sheets for block in _blocks(sheet)):
+        selectors = [each.strip() for each in _SELECTOR.findall(listed) if _may_match(each, names)]
+        declared = declarations(body) if selectors else {}
         for name in (name for name in _PROPERTIES if name in declared):
             value, important = declared[name]
-            for selector in _SELECTOR.findall(selectors):
-                if not _UNTIL_SCRIPTS_RUN.search(selector):
-                    yield _Rule(selector.strip(), name, conceals(name, value), important, order)
+            yield from (_Rule(selector, name, conceals(name, value), important, order) for selector in selectors)
+
+
+def _may_match(selector: str, names: set[str]) -> bool:
+    """Most rules name a class that the page does not use. After a bracket or an escape, names are not that plain."""
+    plain = selector.partition("(")[0].partition("[")[0]
+    is_possible = "\\" in selector or names.issuperset(_NAME.findall(plain.lower()))
+    return is_possible and not _UNTIL_SCRIPTS_RUN.search(selector)
 
 
 def _blocks(css: str) -> Iterator[tuple[str, str]]:

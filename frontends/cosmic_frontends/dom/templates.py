@@ -17,10 +17,10 @@ def is_shadow_root(template: Element) -> bool:
     return mode.lower() in ("open", "closed")
 
 
-def expand_templates(root: Element) -> None:
-    """Move the content of every template into the tree."""
+def expand_templates(templates: list[Element]) -> None:
+    """Move the content of a page's templates into its tree."""
     # Inner ones go first, so that the slots which a shadow tree still holds are its own.
-    for template in reversed(root.select("template")):
+    for template in reversed(templates):
         content = [node for fragment in template.children for node in fragment.children]
         host = template.parent
         if is_shadow_root(template) and isinstance(host, Element):

@@ -1,6 +1,7 @@
 """What a visitor does not see: hidden elements, traps for robots, and messages that wait for a submission."""
 
 import re
+from functools import lru_cache
 
 from cosmic_frontends.dom.elements import Element, attribute, markers
 from cosmic_frontends.dom.parsing import Markup
@@ -34,12 +35,15 @@ class Visibility:
 
     def surely_hides(self, element: Element) -> bool:
         """The same, without guessing what a class means whose style sheet is not at hand."""
+        stated = element.node.attr
         if self.rendered:
-            return element.get("data-cformc-hidden") is not None
-        if element.get("hidden") is not None or element.get("popover") is not None:
+            return stated("data-cformc-hidden") is not None
+        if stated("hidden") is not None or stated("popover") is not None:
             return True
-        if element.tag == "dialog" and element.get("open") is None:
+        if element.tag == "dialog" and stated("open") is None:
             return True
+        if not stated("style"):
+            return (element, "display") in self._concealed or (element, "visibility") in self._concealed
         return self._is_styled_away(element, "display") or self._is_styled_away(element, "visibility")
 
     def is_off_screen(self, element: Element) -> bool:
@@ -59,8 +63,12 @@ class Visibility:
         """Whether an element is named as a message of success or failure. A displayed one is none."""
         if self.rendered and not self.hides(element):
             return False
-        names = f"{markers(element)} {element.tag if '-' in element.tag else ''}"
-        return bool(_MESSAGE.search(names) and _MESSAGE.search(_NOT_A_MESSAGE.sub("", names)))
+        return _names_message(f"{markers(element)} {element.tag if '-' in element.tag else ''}")
+
+
+@lru_cache(maxsize=4096)
+def _names_message(names: str) -> bool:
+    return bool(_MESSAGE.search(names) and _MESSAGE.search(_NOT_A_MESSAGE.sub("", names)))
 
 
 def _has_hiding_class(element: Element) -> bool:

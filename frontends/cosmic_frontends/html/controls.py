@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from cosmic_frontends.dom.elements import Element, attribute, offset_of, select
+from cosmic_frontends.dom.elements import Element, attribute, having, offset_of
+from cosmic_frontends.dom.parsing import Markup
 
 BOX_ROLES = ("checkbox", "toggle", "radio")
 NATIVE = ("input", "select", "textarea", "button")
@@ -53,11 +54,11 @@ class Control:
         return stated == "true"
 
 
-def find_controls(root: Element, custom_elements: list[Element]) -> list[Control]:
-    """The controls under an element, in the order of the text."""
-    controls = {element: _native(element) for element in root.iter(*NATIVE)}
-    widgets = [(element, _aria_role(element)) for element in select(root, "[role]")]
-    for element in custom_elements:
+def find_controls(markup: Markup) -> list[Control]:
+    """The controls of a page, in the order of the text."""
+    controls = {element: _native(element) for element in markup.tags.all(*NATIVE)}
+    widgets = [(element, _aria_role(element)) for element in having(markup.root, "role")]
+    for element in markup.tags.custom():
         if match := _CUSTOM_ELEMENT.fullmatch(element.tag):
             widgets.append((element, _CUSTOM_ROLES.get(match[1], "toggle")))
     for element, role in widgets:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from itertools import islice
 
 from cosmic_frontends.dom.elements import Element, attribute, markers, text_of, tidy
@@ -22,6 +23,7 @@ _BANNER_NAME = re.compile(
     r"cookie[-_]?(?:ban|bar|consent|notice|law|modal|popup|pref|setting|dialog|box|polic|categor)|onetrust|cookiebot"
     r"|ot-sdk|didomi|usercentrics|cmplz|borlabs|\bcky-|cli-modal|moove_gdpr|qc-cmp|iubenda-cs|klaro|osano-cm|cc-window"
 )
+_banner_name_in = lru_cache(maxsize=4096)(_BANNER_NAME.search)
 _INERT = {
     TEMPLATE: IN_TEMPLATE,
     "noscript": "it stands in a `<noscript>`, which only visitors without scripts see",
@@ -54,9 +56,9 @@ def reason_by_type(control: Control) -> str | None:
 
 def reason_of_container(element: Element) -> str | None:
     """Why nothing in an element belongs to a form."""
-    if (reason := element.get("data-cformc-left-out")) is not None:
+    if (reason := element.node.attr("data-cformc-left-out")) is not None:
         return tidy(reason) or "the browser left it out"
-    if element.get("data-cformc-ignore") is not None:
+    if element.node.attr("data-cformc-ignore") is not None:
         return "it stands under `data-cformc-ignore`"
     if element.tag in _INERT:
         return None if element.tag != UNSLOTTED and _holds_whole_form(element) else _INERT[element.tag]
@@ -71,7 +73,7 @@ def _holds_whole_form(element: Element) -> bool:
 
 def _is_cookie_banner(element: Element) -> bool:
     """Consent tools also put their classes on whole pages, and authors borrow them for any consent."""
-    if not _BANNER_NAME.search(markers(element)) or element.tag in ("html", "body", "input"):
+    if not _banner_name_in(markers(element)) or element.tag in ("html", "body", "input"):
         return False
     node = element.node
     if not all(_says_search(Element(field)) for field in node.select(_TYPED)):

@@ -56,7 +56,7 @@ def extract_html(
         note_hidden_consent(draft, frame.locating)
     _describe_page(page, frames, entered, drafts)
     document = Document([page, *(draft.form for draft, _ in drafts)], VERSION)
-    read_wording(document.blocks, (*names, *controllers), next(iter(own_addresses(top.root)), None))
+    read_wording(document.blocks, (*names, *controllers), next(iter(own_addresses(top.markup.tags)), None))
     return document
 
 

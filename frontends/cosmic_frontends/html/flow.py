@@ -126,7 +126,7 @@ class FlowReader:
     def _enter(self, element: Element, outer: Place) -> Place | None:
         """The place inside an element, or None if what it holds is not read."""
         survey, tag = self._survey, element.tag
-        if element in survey.skipped or element.get("data-cformc-ignore") is not None:
+        if element in survey.skipped or element.node.attr("data-cformc-ignore") is not None:
             return None
         hides = element not in self._shown and survey.visibility.hides(element)
         owner = self._claims.get(element, outer.owner)
@@ -201,7 +201,7 @@ class FlowReader:
 
 def _is_icon(element: Element) -> bool:
     """An icon font draws a word, such as `check`, as a picture."""
-    is_named = element.tag == "mat-icon" or _ICON_FONT.search(element.get("class") or "")
+    is_named = element.tag == "mat-icon" or _ICON_FONT.search(element.node.attr("class") or "")
     return bool(is_named) and " " not in text_of(element, _LONGEST_MESSAGE)
 
 

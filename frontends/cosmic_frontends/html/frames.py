@@ -65,7 +65,7 @@ def _is_xhtml(source: Source, markup: Markup) -> bool:
 
 
 def _saved_frames(survey: Survey, resources: Mapping[str, str]) -> Iterator[tuple[Element, str]]:
-    for element in () if survey.markup.is_rendered else survey.root.iter("iframe", "frame"):
+    for element in () if survey.markup.is_rendered else survey.markup.tags.all("iframe", "frame"):
         text = element.get("srcdoc", resources.get(element.get("src") or ""))
         if text is not None and not survey.exclusion_of(element):
             yield element, text

@@ -45,7 +45,7 @@ class PageParts:
     def links(self) -> list[PageLink]:
         """Every link, and the buttons outside forms that act as privacy links."""
         links = []
-        for element in self._survey.root.iter("a", "button"):
+        for element in self._survey.markup.tags.all("a", "button"):
             href = element.get("href")
             text = _shown_text(element)
             if href is None and not self._acts_as_privacy_link(element, text):
@@ -70,7 +70,7 @@ class PageParts:
 
     def small_print(self) -> list[PageText]:
         """The footer's paragraphs that may hold an address or a copyright line. Call it after `links`."""
-        for footer in self._survey.root.iter("footer", "address"):
+        for footer in self._survey.markup.tags.all("footer", "address"):
             self._region(footer)
         texts: dict[str, PageText] = {}
         blocks = (block for footer in self._footers for block in footer.iter() if block.tag not in _NOT_BLOCKS)

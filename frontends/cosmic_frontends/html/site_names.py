@@ -1,9 +1,9 @@
 """The names that a site goes by, from its title, metadata, address, logo and copyright line."""
 
 import re
-from itertools import islice
 
-from cosmic_frontends.dom.elements import Element, attribute, text_of, texts_with, tidy
+from cosmic_frontends.dom.elements import attribute, text_of, texts_with, tidy
+from cosmic_frontends.dom.index import TagIndex
 from cosmic_frontends.dom.parsing import Markup
 from cosmic_frontends.html.survey import Survey
 from cosmic_frontends.net.hosts import owner_name
@@ -24,30 +24,30 @@ _MOST_OF_A_KIND = 3
 
 def site_names(survey: Survey, source: str) -> tuple[str, ...]:
     """Candidates for the site's name. They count only where the form's own text has them."""
-    root = survey.root
+    tags = survey.markup.tags
     names = []
-    for meta in root.iter("meta"):
+    for meta in tags.all("meta"):
         key = attribute(meta, "property") or attribute(meta, "name")
         if key in _NAME_METADATA:
             names += _TITLE_BREAK.split(meta.get("content") or "")[:1]
-    names += filter(None, map(_host_name, [source, *own_addresses(root)]))
+    names += filter(None, map(_host_name, [source, *own_addresses(tags)]))
     names += _published_by(survey.markup)
     guesses = []
-    if (title := next(root.iter("title"), None)) is not None:
+    for title in tags.all("title")[:1]:
         guesses += _names_in_title(survey, text_of(title))
-    logos = [alt for image in root.iter("img") if "logo" in (alt := image.get("alt") or "").lower()]
+    logos = [alt for image in tags.all("img") if "logo" in (alt := image.get("alt") or "").lower()]
     guesses += [_LOGO.sub("", alt) for alt in logos[:1]]
-    notices = texts_with(root, "©")[-_MOST_OF_A_KIND:]
+    notices = texts_with(survey.root, "©")[-_MOST_OF_A_KIND:]
     guesses += [match[1] for notice in notices if (match := _COPYRIGHT.search(tidy(notice)))]
     names += [guess for guess in guesses if len(guess) <= _LONGEST_NAME and not _is_generic(survey, guess)]
     return tuple(dict.fromkeys(name for name in map(tidy, names) if 1 < len(name) <= _LONGEST_NAME))
 
 
-def own_addresses(root: Element) -> list[str]:
+def own_addresses(tags: TagIndex) -> list[str]:
     """The addresses that a page gives for itself."""
-    addresses = [link.get("href") for link in root.iter("link") if attribute(link, "rel") == "canonical"]
+    addresses = [link.get("href") for link in tags.all("link") if attribute(link, "rel") == "canonical"]
     metadata = (
-        meta for meta in root.iter("meta") if (attribute(meta, "property") or attribute(meta, "name")) == "og:url"
+        meta for meta in tags.all("meta") if (attribute(meta, "property") or attribute(meta, "name")) == "og:url"
     )
     return list(filter(None, [*addresses, *(meta.get("content") for meta in metadata)]))
 
@@ -58,7 +58,7 @@ def _names_in_title(survey: Survey, title: str) -> list[str]:
     if not others:
         return []
     last = others[-1]
-    is_heading = any(text_of(heading) == first for heading in islice(survey.root.iter("h1"), _MOST_OF_A_KIND))
+    is_heading = any(text_of(heading) == first for heading in survey.markup.tags.all("h1")[:_MOST_OF_A_KIND])
     is_a_name = len(last.split()) <= _MOST_WORDS and not _is_generic(survey, last)
     return [last] if is_heading and is_a_name else [first, last]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property, partial
 from itertools import chain, islice
 
-from cosmic_frontends.dom.elements import Element, attribute, having, lineage, with_custom_tags
+from cosmic_frontends.dom.elements import Element, attribute, having, lineage
 from cosmic_frontends.dom.parsing import Markup
 from cosmic_frontends.dom.visibility import Visibility
 from cosmic_frontends.html.controls import Control, find_controls
@@ -29,8 +29,7 @@ class Survey:
         self.vocabulary = vocabulary
         self.visibility = Visibility(markup)
         self._identify = cache(partial(vocabulary.identify, declared=self.language_at(self.root)))
-        self.custom_elements = with_custom_tags(self.root)
-        self.every_control = find_controls(self.root, self.custom_elements)
+        self.every_control = find_controls(markup)
         self.left_out: dict[Element, str] = {}
         self.skipped: set[Element] = set()
         """Honeypots and their labels."""
@@ -74,7 +73,7 @@ class Survey:
     def labels_for(self) -> dict[str, list[Element]]:
         """The labels that point to each id."""
         found = defaultdict(list)
-        for label in self.root.iter("label"):
+        for label in self.markup.tags.all("label"):
             if target := label.get("for"):
                 found[target].append(label)
         return found

@@ -67,7 +67,9 @@ def _marked_by_browser(survey: Survey) -> _Found:
 
 def _frames(survey: Survey, entered: Container[Element]) -> _Found:
     """Any frame may hold a form, unless it is known to hold something else or cannot be seen."""
-    for frame in select(survey.root, "iframe, frame, object[type*=html i], embed[type*=html i]"):
+    for frame in survey.markup.tags.all("iframe", "frame", "object", "embed"):
+        if frame.tag in ("object", "embed") and "html" not in attribute(frame, "type"):
+            continue
         sources = (attribute(frame, name) for name in ("data-src", "data-lazy-src", "src", "data", "srcdoc"))
         address = next((each for each in sources if each and not each.startswith(("about:", "javascript:"))), "")
         if frame in entered or not address or survey.exclusion_of(frame):
@@ -99,7 +101,7 @@ def _placeholders(survey: Survey) -> _Found:
 
 def _templates(survey: Survey) -> _Found:
     """The `<template>` elements that hold boxes for a form."""
-    for content in survey.root.iter(TEMPLATE):
+    for content in survey.markup.tags.all(TEMPLATE):
         boxes = select(content, "input:is([type=checkbox i], [type=email i])")
         if content.node.closest("form") and any(survey.left_out.get(box) == IN_TEMPLATE for box in boxes):
             yield content[0], f"a script may add the fields of this template to the form; {_CHECK_LIVE}"
@@ -107,7 +109,7 @@ def _templates(survey: Survey) -> _Found:
 
 def _empty_components(survey: Survey) -> _Found:
     """Custom elements that are named for a form or a consent, and have yet to draw themselves."""
-    for element in survey.custom_elements:
+    for element in survey.markup.tags.custom():
         is_empty = CONSENT_TAG.search(element.tag) and not text_of(element, 1) and element not in survey.fields_under
         if is_empty and not any("cookie" in up.tag for up in lineage(element)) and not survey.exclusion_of(element):
             yield element, f"a script fills the element `<{tidy(element.tag)}>`; {_CHECK_LIVE}"
@@ -127,7 +129,7 @@ def _bound_boxes(drafts: list[Draft]) -> _Found:
 
 
 def _scripts(survey: Survey, already_named: str) -> Iterator[tuple[int, str]]:
-    filled = " ".join(markers(form) for form in survey.root.iter("form") if form in survey.fields_under)
+    filled = " ".join(markers(form) for form in survey.markup.tags.all("form") if form in survey.fields_under)
     skipped = {"HubSpot": "hs-form" in filled, "Marketo": "mktoform" in filled}
     for script in survey.markup.scripts:
         provider = provider_called_by(script.code) or provider_in(script.source)
