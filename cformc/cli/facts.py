@@ -44,7 +44,9 @@ def command(
     show_problems([*found.warnings, *errors])
     # A run that read nothing leaves an earlier export as it was.
     if rows["site"] or not errors:
-        write_facts(found, out, format)
+        folder = write_facts(found, out, format)
         facts = counted(sum(map(len, rows.values())), "fact")
-        progress(f"wrote {facts} of {counted(len(rows['form']), 'form')} to {out}")
+        progress(f"wrote {facts} of {counted(len(rows['form']), 'form')} to {folder}")
+        if folder != out:
+            progress(f"the earlier export in {out} is kept, since it has facts that this one lacks")
     raise typer.Exit(TROUBLE if errors else PASSED)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, get_args
 
 from cformc.model.units import Unit, cform_unit
-from cosmic_frontends.browser.results import LOST_FORM, FormEvidence, PageRecord, Picture
+from cosmic_frontends.browser.results import LOSSES, FormEvidence, PageRecord, Picture
 from cosmic_lang.cform.tree import Document
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
@@ -88,9 +88,9 @@ class SiteAudit:
             raise CformcError(Diagnostic("bad-evidence", message, name, help="audit the site again")) from None
 
 
-def lost_a_form(reason: str | None) -> bool:
-    """Whether a visit with this reason came upon a form that could not be read. It never passes."""
-    return reason is not None and reason.startswith(LOST_FORM)
+def lost_a_part(reason: str | None) -> bool:
+    """Whether a visit with this reason lost a form, the policy or the search to its reader. It never passes."""
+    return reason is not None and reason.startswith(LOSSES)
 
 
 def outcome_of(documents: Sequence[Document], policy_urls: Sequence[str], failure: Outcome | None = None) -> Outcome:

@@ -15,6 +15,8 @@ from cosmic_lang.diagnostics import CformcError, Diagnostic
 MAX_FILE_BYTES = 100 * 2**20
 OPENING_BYTES = 2000
 STDIN = "-"
+ATTEMPT_FOLDER = ".attempt"
+"""Where a new audit or export is made while its folder holds an earlier one."""
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -88,6 +90,15 @@ def _takes_over(new: Path, old: os.stat_result) -> bool:
             return False
     new.chmod(stat.S_IMODE(old.st_mode))
     return True
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[Path]:
+    """Give the system's errors about a file in our words."""
+    try:
+        yield path
+    except OSError as error:
+        raise CformcError(Diagnostic("unwritable-file", f"cannot write `{path}`: {cause_of(error)}")) from None
 
 
 def relative_path(path: str | Path, start: str | Path = os.curdir) -> str:

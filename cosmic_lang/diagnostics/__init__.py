@@ -5,10 +5,22 @@ from cosmic_lang.diagnostics.diagnostic import (
     Diagnostic,
     FatalError,
     Label,
+    RetryableError,
     Severity,
     did_you_mean,
     problem,
 )
 from cosmic_lang.diagnostics.source import Source, Span
 
-__all__ = ["CformcError", "Diagnostic", "FatalError", "Label", "Severity", "Source", "Span", "did_you_mean", "problem"]
+__all__ = [
+    "CformcError",
+    "Diagnostic",
+    "FatalError",
+    "Label",
+    "RetryableError",
+    "Severity",
+    "Source",
+    "Span",
+    "did_you_mean",
+    "problem",
+]

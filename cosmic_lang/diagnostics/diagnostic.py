@@ -61,6 +61,10 @@ class FatalError(CformcError):
     """A fault that no other input would escape, such as a dead model server. It ends the run at once."""
 
 
+class RetryableError(CformcError):
+    """A fault of the reader and not of the input, such as a model's refusal. Another run may read that input."""
+
+
 def problem(
     code: str,
     message: str,

@@ -99,8 +99,8 @@ def test_parts_of_a_form_are_merged_across_a_cut_and_the_next_form_is_not():
     ]
     image = decode_image(blank_page(2000), "page")
     with ModelServer(script) as server:
-        sighting = look(image, segments(image), server.client(concurrency=1))
-    assert [[each.text for each in form] for form in sighting.forms] == [
+        forms = look(image, segments(image), server.client(concurrency=1))
+    assert [[each.text for each in form] for form in forms] == [
         ["Email", "Join"],
         ["Search", "Go"],
         ["Comment"],
@@ -149,12 +149,6 @@ def test_places_off_the_image_and_repeats_are_tamed(shot):
     assert [item.box.width for form in forms for item in form.items if item.text == "Maybe"] == [840]
 
 
-def test_a_segment_without_an_answer_is_reported_and_geometry_still_counts(shot):
-    document = extracted(shot("signup"), refusal())
-    assert "refused" in document.pages[0].parts[0].reason
-    assert item_with(document.forms[0], OFFERS).checked is True
-
-
 def test_a_wrong_key_is_an_error(shot):
     with pytest.raises(ModelError, match="refused access"):
         extracted(shot("signup"), status(401))
@@ -187,7 +181,7 @@ def test_enrich_sends_only_the_segments_near_a_shown_form():
     assert enriched(blank_page(5000), seen(), 'form hidden { textbox email "Email" }')[2] == []
 
 
-def test_enrich_keeps_the_form_and_says_so_when_the_model_fails(shot):
-    _, after, _ = enriched(shot("signup"), refusal())
-    assert len(after.forms[0].items) == 4
-    assert "vision model could not read" in after.pages[0].parts[0].reason
+@pytest.mark.parametrize("read", [extracted, enriched])
+def test_a_segment_without_a_usable_answer_is_an_error(shot, read):
+    with pytest.raises(ModelError, match="refused"):
+        read(shot("signup"), refusal())

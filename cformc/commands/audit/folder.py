@@ -1,7 +1,6 @@
 """The files of an audit's folder, but for the manifest."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
@@ -10,10 +9,10 @@ from typing import Any
 from cformc.model.audit import EVIDENCE_FILE, SiteAudit
 from cformc.model.manifest import Manifest
 from cformc.model.results import Report
-from cformc.pipeline.files import cause_of, read_bytes, read_text, write_atomically
+from cformc.pipeline.files import changing, read_bytes, read_text, write_atomically
 from cformc.reports.json import as_json, dumps
 from cformc.reports.text import READERS
-from cosmic_lang.diagnostics import CformcError, Diagnostic
+from cosmic_lang.diagnostics import CformcError
 
 HTML_FILE = "report.html"
 JSON_FILE = "report.json"
@@ -23,8 +22,6 @@ DECISIONS_FILE = "decisions.json"
 MANIFEST_FILE = "manifest.json"
 RECORDING_FILE = ".capture.warc.gz"
 """What becomes the capture when the visit ends."""
-ATTEMPT_FOLDER = ".attempt"
-"""Where a new audit is made while the folder holds an earlier one."""
 
 
 def read_evidence(folder: Path) -> SiteAudit:
@@ -116,12 +113,3 @@ def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
     with changing(path):
         return path.rename(next(name for name in names if not name.exists()))
-
-
-@contextmanager
-def changing(path: Path) -> Iterator[Path]:
-    """Give the system's errors about a file in our words."""
-    try:
-        yield path
-    except OSError as error:
-        raise CformcError(Diagnostic("unwritable-file", f"cannot write `{path}`: {cause_of(error)}")) from None

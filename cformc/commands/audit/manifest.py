@@ -10,9 +10,16 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from cformc.commands.audit.folder import ATTEMPT_FOLDER, MANIFEST_FILE
+from cformc.commands.audit.folder import MANIFEST_FILE
 from cformc.model.manifest import SCHEMA, Manifest
-from cformc.pipeline.files import cause_of, read_bytes, stored_json, unknown_version, write_atomically
+from cformc.pipeline.files import (
+    ATTEMPT_FOLDER,
+    cause_of,
+    read_bytes,
+    stored_json,
+    unknown_version,
+    write_atomically,
+)
 from cformc.pipeline.lock import lock_file
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 

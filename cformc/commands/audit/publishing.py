@@ -12,7 +12,7 @@ from cformc.model.audit import SiteAudit
 from cformc.model.manifest import Manifest
 from cformc.model.results import Report
 from cformc.model.settings import Settings
-from cformc.pipeline.files import write_atomically
+from cformc.pipeline.files import changing, write_atomically
 from cformc.pipeline.inputs.auditor import open_browser
 
 
@@ -38,7 +38,7 @@ def pack_capture(folder: Path, site: SiteAudit) -> None:
 
     recording, packed = folder / files.RECORDING_FILE, folder / f".{files.CAPTURE_FILE}"
     pages = dict.fromkeys([site.final_url, *(page.url for page in site.pages if not page.trouble), *site.policy_urls])
-    with files.changing(folder / files.CAPTURE_FILE) as capture:
+    with changing(folder / files.CAPTURE_FILE) as capture:
         write_wacz(recording, packed, title=f"Consent audit of {site.site}", created=site.started, pages=list(pages))
         packed.replace(capture)
         recording.unlink()
@@ -73,7 +73,7 @@ def publish(
     page = files.write_reports(folder, site, report, manifest)
     manifest.files |= {name: hash_of(folder / name) for name in (files.HTML_FILE, files.JSON_FILE)}
     # A PDF of earlier findings must not stay beside these, even if no new one can be printed.
-    with files.changing(folder / files.PDF_FILE) as printed:
+    with changing(folder / files.PDF_FILE) as printed:
         pdf = pdf or printed.exists()
         printed.unlink(missing_ok=True)
     manifest.files.pop(files.PDF_FILE, None)

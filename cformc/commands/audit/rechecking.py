@@ -9,9 +9,8 @@ from cformc.commands.audit.manifest import hash_of, is_as_written, now, read_man
 from cformc.commands.audit.options import for_recheck, for_replay
 from cformc.commands.audit.output import show_kept, show_page, show_report
 from cformc.commands.audit.publishing import Deliverable, hash_evidence, note_reading, pack_capture, publish
-from cformc.commands.audit.visiting import shortfall
-from cformc.model.audit import EVIDENCE_FILE, UNREAD, SiteAudit
-from cformc.model.exit_status import TROUBLE, exit_status
+from cformc.commands.audit.visiting import audit_status, shortfall
+from cformc.model.audit import EVIDENCE_FILE, SiteAudit
 from cformc.model.manifest import Manifest
 from cformc.model.settings import Settings
 from cformc.pipeline.checking.checker import Checker
@@ -61,7 +60,7 @@ def run_recheck(folder: Path, settings: Settings, choices: RecheckChoices, wante
         renewed = [files.DECISIONS_FILE] * (folder / files.DECISIONS_FILE).exists()
         publish(folder, site, report, manifest, settings, pdf=wanted.pdf, renewed=renewed)
     show_report(report, folder)
-    return TROUBLE if site.outcome in UNREAD else exit_status(report, settings)
+    return audit_status(site, report, settings)
 
 
 def _vouching_for(folder: Path, as_read: SiteAudit, manifest: Manifest) -> Manifest:

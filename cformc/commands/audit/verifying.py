@@ -8,6 +8,7 @@ from cformc.commands.audit import folder as files
 from cformc.commands.audit.manifest import SIGNATURES, hashes_in, is_as_written, read_manifest
 from cformc.model.audit import EVIDENCE_FILE
 from cformc.model.manifest import Manifest
+from cformc.pipeline.files import ATTEMPT_FOLDER
 from cformc.reports.shell.filters import date
 from cformc.reports.terminal_text import counted, painted, printable
 from cosmic_lang.diagnostics import CformcError, Diagnostic
@@ -80,7 +81,7 @@ def _remarks(folder: Path, manifest: Manifest) -> Iterator[str]:
     if manifest.rechecked:
         decided = ", with a reviewer's decisions" * (files.DECISIONS_FILE in manifest.files)
         yield f"the reports were written again on {date(manifest.rechecked)}{decided}"
-    if (folder / files.ATTEMPT_FOLDER).exists():
-        yield f"{files.ATTEMPT_FOLDER} holds a later audit that did not succeed, and is no part of this one"
+    if (folder / ATTEMPT_FOLDER).exists():
+        yield f"{ATTEMPT_FOLDER} holds a later audit that did not succeed, and is no part of this one"
     yield from (f"{name} is left for your signing tool to check" for name in SIGNATURES if (folder / name).exists())
     yield _NO_ORIGIN

@@ -11,11 +11,13 @@ from cformc.commands.audit.manifest import read_manifest, write_manifest
 from cformc.commands.audit.options import note_check, visit_options
 from cformc.commands.audit.output import show_kept, show_page, show_report
 from cformc.commands.audit.publishing import Deliverable, hash_evidence, pack_capture, publish
-from cformc.model.audit import UNREAD, SiteAudit, lost_a_form
+from cformc.model.audit import UNREAD, SiteAudit, lost_a_part
 from cformc.model.exit_status import INTERRUPTED, TROUBLE, exit_status
 from cformc.model.manifest import Manifest
+from cformc.model.results import Report
 from cformc.model.settings import Settings
 from cformc.pipeline.checking.checker import Checker
+from cformc.pipeline.files import ATTEMPT_FOLDER, changing
 from cformc.pipeline.inputs.auditor import AuditChoices
 from cformc.pipeline.inputs.recorded_audits import audit_and_record
 from cformc.pipeline.lock import sole_writer
@@ -38,7 +40,7 @@ def run_audit(url: str, out: Path, settings: Settings, choices: AuditChoices, wa
         folder = _new_attempt(out) if earlier else out
         note_check(manifest, folder, settings)
         draft = _Draft(folder, manifest)
-        with files.changing(folder / files.RECORDING_FILE) as recording:
+        with changing(folder / files.RECORDING_FILE) as recording:
             site = audit_and_record(url, settings, choices, recording, progress=show_page, checkpoint=draft.offer)
         draft.save(site)
         pack_capture(folder, site)
@@ -56,7 +58,12 @@ def run_audit(url: str, out: Path, settings: Settings, choices: AuditChoices, wa
         progress(f"the earlier audit in {out} is kept, since {fault}")
     if site.interrupted:
         return INTERRUPTED
-    return TROUBLE if site.outcome in UNREAD or lost_a_form(site.reason) else exit_status(report, settings)
+    return audit_status(site, report, settings)
+
+
+def audit_status(site: SiteAudit, report: Report, settings: Settings) -> int:
+    """The exit status. A visit that failed, or lost a part of its site, never passes."""
+    return TROUBLE if site.outcome in UNREAD or lost_a_part(site.reason) else exit_status(report, settings)
 
 
 def shortfall(site: SiteAudit, earlier: SiteAudit) -> str | None:
@@ -64,7 +71,7 @@ def shortfall(site: SiteAudit, earlier: SiteAudit) -> str | None:
     read, read_earlier = site.pages_read, earlier.pages_read
     if site.outcome in UNREAD:
         return f"the site could not be read: {site.reason}"
-    if lost_a_form(site.reason) and not lost_a_form(earlier.reason):
+    if lost_a_part(site.reason) and not lost_a_part(earlier.reason):
         return site.reason
     if site.reason and (read < read_earlier or (site.interrupted and not earlier.reason)):
         return f"this one ended early: {site.reason}"
@@ -102,7 +109,7 @@ class _Draft:
 
 
 def _new_attempt(out: Path) -> Path:
-    with files.changing(out / files.ATTEMPT_FOLDER) as attempt:
+    with changing(out / ATTEMPT_FOLDER) as attempt:
         shutil.rmtree(attempt, ignore_errors=True)
         attempt.mkdir()
     return attempt
@@ -116,7 +123,7 @@ def _promote(attempt: Path, out: Path, site: SiteAudit, earlier: SiteAudit, mani
     write_manifest(out, manifest)
     _clear_reports(out)
     show_kept(files.write_sources(out, site, earlier.sources))
-    with files.changing(out / files.CAPTURE_FILE) as capture:
+    with changing(out / files.CAPTURE_FILE) as capture:
         (out / files.RECORDING_FILE).unlink(missing_ok=True)
         (attempt / files.CAPTURE_FILE).replace(capture)
         shutil.rmtree(attempt)
@@ -128,5 +135,5 @@ def _clear_reports(folder: Path) -> None:
     if (folder / files.DECISIONS_FILE).exists():
         show_kept([files.set_aside(folder / files.DECISIONS_FILE)])
     for name in (files.HTML_FILE, files.JSON_FILE, files.CAPTURE_FILE):
-        with files.changing(folder / name) as path:
+        with changing(folder / name) as path:
             path.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cformc.commands.study.progress import progress_bar, tell
 from cformc.commands.study.site_checker import SiteChecker
-from cformc.model.audit import UNREAD, lost_a_form
+from cformc.model.audit import UNREAD, lost_a_part
 from cformc.model.settings import Settings
 from cformc.model.study import SiteResult
 from cformc.pipeline import tools
@@ -70,7 +70,7 @@ def visit_sites(
             for address, audit in Dispatcher(client, job, addresses, tell).results():
                 check = site_checker.check(audit)
                 store.save(address, audit, check)
-                has_failed |= address in stored and (check.outcome in UNREAD or lost_a_form(check.reason))
+                has_failed |= address in stored and (check.outcome in UNREAD or lost_a_part(check.reason))
                 bar.update()
                 tell(f"{address}  {_news(check)}", bar)
             addresses = unvisited(store, store.sample().first)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from cformc.model.audit import UNREAD, SiteAudit, lost_a_form, outcome_of
+from cformc.model.audit import UNREAD, SiteAudit, lost_a_part, outcome_of
 from cformc.model.packs import LoadedPacks
 from cformc.model.results import Report
 from cformc.model.settings import Settings
@@ -100,7 +100,7 @@ def _result(audit: SiteAudit, units: list[Unit], report: Report) -> SiteResult:
         return SiteResult("failed", f"its source is not valid with these packs: {report.errors[0]}")
     failure = audit.outcome if audit.outcome in UNREAD else None
     outcome = outcome_of([unit.document for unit in units], audit.policy_urls, failure)
-    if lost_a_form(audit.reason) and not any(form.consent_form for form in report.forms):
+    if lost_a_part(audit.reason) and not any(form.consent_form for form in report.forms):
         outcome = "failed"  # Or it would count as a site that asks for no consent.
     return SiteResult(outcome, audit.reason, report, summary_of(units))
 

@@ -14,7 +14,7 @@ from cformc.commands.study.lists.sites import SiteList, read_sites
 from cformc.commands.study.site_checker import SiteChecker, with_study_rules
 from cformc.commands.study.validation.sample import FORMS_FILE, LABELS_FILE, write_sample
 from cformc.commands.study.validation.scores import validate
-from cformc.model.audit import UNREAD, lost_a_form
+from cformc.model.audit import UNREAD, lost_a_part
 from cformc.model.exit_status import INTERRUPTED, TROUBLE, exit_status
 from cformc.model.settings import Settings
 from cformc.model.study import PENDING, Sample
@@ -246,9 +246,9 @@ def _status(store: Store, figures: Figures, settings: Settings) -> int:
     """As for `check`, with sites for inputs."""
     if any(figures.outcomes[outcome] for outcome in (*UNREAD, PENDING)):
         return TROUBLE
-    if any(lost_a_form(each.site.reason) for each in figures.sites):
+    if any(lost_a_part(each.site.reason) for each in figures.sites):
         return TROUBLE
-    if any(figures.coverage.get(key) for key in ("archives_failed", "parts_left", "records_damaged")):
+    if any(figures.coverage.get(key) for key in ("archives_failed", "parts_left", "sites_outdated", "records_damaged")):
         return TROUBLE
     if not (figures.coverage["consent_forms"] or figures.coverage["other_forms"] or settings.allow_empty):
         return TROUBLE

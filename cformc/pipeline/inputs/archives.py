@@ -55,8 +55,12 @@ class ArchiveReader:
         yield from failures
         yield from damage_in(index)
         names: dict[str, Counter[str]] = {}
-        for site in index.sites():
-            yield from _units_of(self.site(index.site(site)), names)
+        for site in map(self.site, map(index.site, index.sites())):
+            yield from _units_of(site, names)
+            if site.policy and site.policy.loss:
+                # Findings in any of the site's archives may rest on its policy.
+                archives = {each.place.archive for each in (*site.policy.parts, *(page.entry for page in site.pages))}
+                yield from (Diagnostic("policy-partly-read", site.policy.loss, each) for each in sorted(archives))
         heard_of = index.archives_with_pages() | {failure.file for failure in failures}
         for part in parts:
             if part.archive not in heard_of and not part.url:

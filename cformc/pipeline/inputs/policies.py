@@ -15,7 +15,7 @@ from cformc.pipeline.packs.loading import load_packs
 from cformc.pipeline.tools import model_client, reader, require_extra
 from cosmic_frontends.decoding import decode_html, decode_text
 from cosmic_lang.cform.tree import VERSION, Document, Policy
-from cosmic_lang.diagnostics import CformcError, Diagnostic, Source
+from cosmic_lang.diagnostics import CformcError, Diagnostic, RetryableError, Source
 
 if TYPE_CHECKING:
     from cosmic_frontends.llm import ModelClient
@@ -81,7 +81,7 @@ class PolicyReader:
         for warning in (problem for problem in problems if problem.severity != "error"):
             _LOG.warning("warning[%s]: %s", warning.code, warning)
         if errors := [problem for problem in problems if problem.severity == "error"]:
-            raise CformcError(*errors)
+            raise RetryableError(*errors)
         return policy
 
     def load(self, *paths_or_urls: str) -> Unit:

@@ -60,6 +60,10 @@ class Store(Database):
         """Every address that has a visit, whether or not it is still on the list."""
         return [address for (address,) in self.query("SELECT address FROM visits ORDER BY address")]
 
+    def corrected(self) -> set[str]:
+        """The addresses whose source a person has corrected."""
+        return {address for (address,) in self.query("SELECT address FROM sources WHERE corrected IS NOT NULL")}
+
     def unvisited(self) -> list[str]:
         """The addresses that have no visit, in the order of the list."""
         return [address for address, site, _ in self.progress() if site is None]

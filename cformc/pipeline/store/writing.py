@@ -1,11 +1,11 @@
 """What can be changed in a stored study. Each method is one transaction."""
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from operator import attrgetter
 
-from cformc.model.audit import OUTCOMES, SiteAudit
+from cformc.model.audit import OUTCOMES, SiteAudit, lost_a_part
 from cformc.model.study import FINDING_COLUMNS, NOT_RECORDED, Listed, SiteResult, Summary
 from cformc.pipeline.store.reading import Store
 from cosmic_frontends.browser.results import FormEvidence
@@ -36,14 +36,15 @@ class WritableStore(Store):
             self.insert("ranks", [(entry.address, entry.rank) for entry in entries if entry.rank is not None])
         return int(self.query("SELECT count(*) FROM visits WHERE address NOT IN (SELECT address FROM listed)")[0][0])
 
-    def forget_all_but(self, addresses: Collection[str]) -> None:
-        """Delete every other visit, unless a person has corrected it."""
-        corrected = {address for (address,) in self.query("SELECT address FROM sources WHERE corrected IS NOT NULL")}
+    def set_method(self, method: Mapping[str, str]) -> None:
+        """Record that every stored site was read in this way."""
+        self.remember({"method": {name: [value] for name, value in method.items()}})
+
+    def forget(self, addresses: Iterable[str]) -> None:
+        """Delete some visits."""
         with self.transaction():
-            for address in set(self.visited()).difference(addresses, corrected):
+            for address in addresses:
                 self.query("DELETE FROM visits WHERE address = ?", address)
-            if not self.visited():
-                self.remember({"method": None})
 
     def save(self, address: str, audit: SiteAudit, check: SiteResult) -> None:
         """Store a finished site. It replaces an earlier visit, unless that one got further."""
@@ -98,9 +99,11 @@ class WritableStore(Store):
             self.save_check(address, check)
 
     def _got_further(self, address: str, later: SiteAudit) -> bool:
-        """Whether the stored visit has a better outcome than a later one, or forms that it had no time to reach."""
-        earlier = self.query("SELECT outcome FROM visits WHERE address = ?", address)
+        """Whether the stored visit has a better outcome than a later one, or parts that it lost or did not reach."""
+        earlier = self.query("SELECT outcome, reason FROM visits WHERE address = ?", address)
         if later.reason and len(later.forms) < len(self.extracted_forms(address)):
+            return True
+        if lost_a_part(later.reason) and self.extracted_forms(address) and not lost_a_part(earlier[0][1]):
             return True
         return bool(earlier) and OUTCOMES.index(earlier[0][0]) < OUTCOMES.index(later.outcome)
 

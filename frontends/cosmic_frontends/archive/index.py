@@ -124,9 +124,10 @@ class Index:
         query = f"SELECT DISTINCT site FROM entries WHERE site != '' AND ({_IS_OR_WAS_PAGE}) ORDER BY site"
         return [site for (site,) in self._db.execute(query)]
 
-    def sites_with_lost_forms(self) -> set[str]:
-        """The sites with a form that a model did not read."""
-        return {site for (site,) in self._db.execute(f"SELECT site FROM entries WHERE {_HAS_LOST_FORM}")}
+    def pages_in(self, archive: str) -> list[str]:
+        """The address of each page that was read in an archive."""
+        query = "SELECT url FROM entries WHERE archive = ? AND kind = 'page'"
+        return [url for (url,) in self._db.execute(query, (_storable(archive),))]
 
     def archives_with_pages(self) -> set[str]:
         """The archives that have a page, or should have had one."""

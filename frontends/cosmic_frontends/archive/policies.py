@@ -6,10 +6,11 @@ from typing import NamedTuple
 from cosmic_frontends.archive.entries import Entry
 from cosmic_frontends.archive.formats.reading import load
 from cosmic_frontends.archive.scanning import captured
+from cosmic_frontends.browser.results import LOST_POLICY
 from cosmic_frontends.decoding import decode_html
 from cosmic_frontends.net.urls import page_key
 from cosmic_lang.cform.tree import Policy
-from cosmic_lang.diagnostics import CformcError, FatalError
+from cosmic_lang.diagnostics import CformcError, FatalError, RetryableError
 
 MAX_PARTS = 3
 
@@ -27,6 +28,13 @@ class FoundPolicy(NamedTuple):
     parts: list[Entry]
     policy: Policy | None
     trouble: str = ""
+    unanswered: bool = False
+    """The trouble is that a model gave no usable answer."""
+
+    @property
+    def loss(self) -> str | None:
+        """The reason why the site must not pass, if there is one."""
+        return f"{LOST_POLICY} at `{self.parts[0].source}`: {self.trouble}" if self.unanswered else None
 
 
 def find_policy(candidates: Sequence[Entry], tools: PolicyTools) -> FoundPolicy | None:
@@ -41,6 +49,9 @@ def find_policy(candidates: Sequence[Entry], tools: PolicyTools) -> FoundPolicy 
                 policy = tools.read([(each.source, content) for each, content in parts])
             except FatalError:
                 raise
+            except RetryableError as error:
+                # A lesser candidate must not stand in for it.
+                return FoundPolicy([entry], None, error.diagnostics[0].message, unanswered=True)
             except CformcError as error:
                 unreadable = unreadable or FoundPolicy([entry], None, error.diagnostics[0].message)
             except Exception as error:

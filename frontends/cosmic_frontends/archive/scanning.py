@@ -15,12 +15,11 @@ from cosmic_frontends.browser.results import LOST_FORM, Link
 from cosmic_frontends.decoding import decode_html
 from cosmic_frontends.html.excerpts import form_markup
 from cosmic_frontends.html.screening import may_hold_form
-from cosmic_frontends.llm import ModelError
 from cosmic_frontends.net.exchange import REDIRECT_STATUSES
 from cosmic_frontends.net.urls import Site, normalise, page_key, resolve
 from cosmic_lang.cform.printer import print_document
 from cosmic_lang.cform.tree import Captured, Document, Form, PageLink, Unread
-from cosmic_lang.diagnostics import CformcError, FatalError
+from cosmic_lang.diagnostics import CformcError, FatalError, RetryableError
 
 Extract = Callable[[str, Entry], Document]
 """Given a page's HTML and its entry."""
@@ -79,7 +78,7 @@ class Scanner:
             reading = self._read(entry, text, known) if is_worth_reading else None
         except FatalError:
             raise
-        except ModelError as error:
+        except RetryableError as error:
             return entry._replace(kind="damaged", trouble=f"{LOST_FORM}: {error.diagnostics[0].message}")
         except CformcError as error:
             # Servers call all sorts of files HTML.

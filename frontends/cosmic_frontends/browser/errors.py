@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from cosmic_lang.diagnostics import CformcError, FatalError
+from cosmic_lang.diagnostics import CformcError, FatalError, RetryableError
 
 
 class Unreadable(Exception):
@@ -21,6 +21,10 @@ class Unreadable(Exception):
 
 class Unreachable(Unreadable):
     """No connection to the server was made."""
+
+
+class Unanswered(Unreadable):
+    """It was fetched, and a model gave no usable answer about it."""
 
 
 class Blocked(Unreadable):
@@ -82,6 +86,8 @@ def understanding() -> Iterator[None]:
         yield
     except FatalError:
         raise
+    except RetryableError as error:
+        raise Unanswered(error.diagnostics[0].message) from error
     except CformcError as error:
         raise Unreadable(error.diagnostics[0].message) from error
     except Exception as error:

@@ -8,7 +8,10 @@ from cosmic_lang.cform.tree import Box, Document, Form
 SITE_FILE = "site.cform"
 Failure = Literal["blocked", "failed"]
 LOST_FORM = "a form could not be read"
-"""Begins the reason of a visit that came upon a form and lost it, as when a model refuses it. Stores keep it."""
+LOST_POLICY = "the policy could not be read"
+LOST_SEARCH = "the agent's model failed"
+LOSSES = (LOST_FORM, LOST_POLICY, LOST_SEARCH)
+"""One begins the reason of a visit that lost a part of its site, as when a model refuses it. Stores keep it."""
 
 
 class Link(NamedTuple):
@@ -71,7 +74,7 @@ class CrawlResult:
     pages_left: int
     policy_urls: list[str]
     failure: Failure | None
-    """Set if the first page was not read to the end or a form was lost, and no form was found."""
+    """Set if the first page was not read to the end or a part was lost, and no form was found."""
     reason: str | None
     """The cause of the failure, or why the crawl ended early."""
     interrupted: bool = False

@@ -1,6 +1,6 @@
 """What can go wrong with a model call."""
 
-from cosmic_lang.diagnostics import CformcError, Diagnostic, FatalError
+from cosmic_lang.diagnostics import Diagnostic, FatalError, RetryableError
 
 ENDPOINT_FAULTS = frozenset({
     "model-not-configured", "model-unreachable", "model-denied", "model-not-found", "model-out-of-credit",
@@ -9,7 +9,7 @@ ENDPOINT_FAULTS = frozenset({
 """These lie with the account or the server, so another question would fare no better."""
 
 
-class ModelError(CformcError):
+class ModelError(RetryableError):
     """A question that got no usable answer."""
 
     @staticmethod

@@ -36,13 +36,11 @@ def enrich(document: Document, screenshot: bytes, *, client: ModelClient, annota
     source = shown[0][0].source or "the screenshot"
     image = decode_image(screenshot, source)
     bands = [band for band in segments(image) if any(band.gap_y(rect) < SURROUNDINGS for _, rect in shown)]
-    sighting = look(image, bands, client)
-    for page in document.pages[:1]:
-        page.parts += sighting.unread
+    sighted = look(image, bands, client)
     known_text = " ".join(form.text for form, _ in shown)
     for form, rect in shown:
         view = _View(form, rect, image, source)
-        seen = max(sighting.forms, key=view.likeness, default=[])
+        seen = max(sighted, key=view.likeness, default=[])
         if view.likeness(seen):
             view.add_ticks(seen)
             if added := view.add_texts(seen, known_text):

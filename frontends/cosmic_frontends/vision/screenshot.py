@@ -41,9 +41,7 @@ def extract_screenshot(
     page = Page(namer.name("page"), source=source)
     if client is not None:
         scale = max(1, round(scene.em / BODY_FONT))
-        sighting = look(image, segments(image, scale), client, scale)
-        found = ground(sighting.forms, found, scene)
-        page.parts += sighting.unread
+        found = ground(look(image, segments(image, scale), client, scale), found, scene)
     if not found:
         lack = "no field, box or button of a form was recognised" if scene.lines else "no text was found"
         page.parts.append(Unread(f"{lack} in this image"))

@@ -1,7 +1,6 @@
 """What a vision model sees: each segment's elements, merged across the cuts into forms."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 import cv2
@@ -11,7 +10,6 @@ from cosmic_frontends.llm import ModelClient, ModelError
 from cosmic_frontends.vision.elements import FIELDS, SELECTABLE, Element, extent_of
 from cosmic_frontends.vision.geometry import Rect
 from cosmic_frontends.vision.image import Pixels, crop, resized
-from cosmic_lang.cform.tree import Unread
 
 GRID = 1000
 SEAM_REACH = 160  # CSS pixels between two parts of one form
@@ -49,31 +47,20 @@ class SeenSegment(BaseModel):
     parts: Annotated[list[SeenPart], Field(max_length=80)]
 
 
-@dataclass(slots=True)
-class Sighting:
-    """The forms that the model saw, and the segments about which it gave no usable answer."""
-
-    forms: list[list[Element]] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
-
-
-def look(image: Pixels, bands: Sequence[Rect], client: ModelClient, scale: float = 1) -> Sighting:
-    """Ask about each band. `scale` is the image's pixels to a CSS pixel. A fault of the endpoint raises."""
+def look(image: Pixels, bands: Sequence[Rect], client: ModelClient, scale: float = 1) -> list[list[Element]]:
+    """The forms in the bands. `scale` is the image's pixels to a CSS pixel. An unread band raises `ModelError`."""
 
     def ask(band: Rect) -> SeenSegment:
         picture = cv2.imencode(".png", resized(crop(image, band), 1 / scale))[1].tobytes()
         return client.ask(INSTRUCTIONS, "List the parts of the forms.", SeenSegment, images=[picture])
 
-    sighting = Sighting()
+    forms: list[list[Element]] = []
     above: list[list[Element]] = []
     for band, answer in zip(bands, client.map(ask, bands), strict=True):
         if isinstance(answer, ModelError):
-            sighting.unread.append(Unread(f"the vision model could not read a segment: {answer}", box=band.box))
-            above = []
-        else:
-            above = [_merge(part, above, sighting.forms, scale) for part in _forms_in(answer, band)]
-    sighting.forms = [form for form in sighting.forms if any(part.role in FIELDS | SELECTABLE for part in form)]
-    return sighting
+            raise answer
+        above = [_merge(part, above, forms, scale) for part in _forms_in(answer, band)]
+    return [form for form in forms if any(part.role in FIELDS | SELECTABLE for part in form)]
 
 
 def _forms_in(segment: SeenSegment, band: Rect) -> list[list[Element]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from cformc.model.audit import Outcome, SiteAudit, lost_a_form, outcome_of
+from cformc.model.audit import Outcome, SiteAudit, lost_a_part, outcome_of
 from cosmic_frontends.archive.entries import Entry
 from cosmic_frontends.archive.sites import ArchivedSite, why_lost
 from cosmic_frontends.browser.crawl.file_names import slug_of, unused
@@ -58,7 +58,7 @@ def in_utc(time: str) -> str:
 
 def loss_of(lost: Sequence[Entry]) -> str | None:
     """A damaged record may have held a fault, so its site has a reason, as a crawl that broke off has."""
-    if refused := next((entry.trouble for entry in lost if lost_a_form(entry.trouble)), None):
+    if refused := next((entry.trouble for entry in lost if lost_a_part(entry.trouble)), None):
         return refused
     damaged = sum(entry.kind != "error" for entry in lost)
     return f"{damaged:,} of its captured pages could not be read" if damaged else None
@@ -81,4 +81,6 @@ def _failure(site: ArchivedSite) -> tuple[Outcome | None, str | None]:
     if not site.entries.pages and site.lost:
         return "blocked" if site.lost[0].status in _REFUSALS else "failed", why_lost(site.lost[0])
     reason = loss_of(site.lost)
-    return "failed" if lost_a_form(reason) else None, reason
+    if site.policy and not lost_a_part(reason):
+        reason = site.policy.loss or reason
+    return "failed" if lost_a_part(reason) else None, reason

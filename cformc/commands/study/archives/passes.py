@@ -19,19 +19,20 @@ from cformc.commands.study.crawling.replayed import Replayed
 from cformc.commands.study.progress import progress_bar, tell
 from cformc.commands.study.running import CrawlChoices, browser_method
 from cformc.commands.study.site_checker import SiteChecker
-from cformc.model.audit import SiteAudit
+from cformc.model.audit import SiteAudit, lost_a_part
 from cformc.model.study import Listed, SiteResult
 from cformc.pipeline import cache
 from cformc.pipeline.files import cause_of
 from cformc.pipeline.inputs.archives import damage_in
 from cformc.pipeline.inputs.formats import is_url
-from cformc.pipeline.statistics.sampling import unvisited
+from cformc.pipeline.statistics.sampling import head_of_list, unvisited
 from cformc.pipeline.store import WritableStore
 from cformc.reports.terminal_text import counted
-from cosmic_frontends.archive.formats.reading import PART_BYTES, divide, read_archive
+from cosmic_frontends.archive.formats.reading import PART_BYTES, divide, read_part
 from cosmic_frontends.archive.index import Index, SiteEntries
-from cosmic_frontends.archive.records import DAMAGED, Damage, Part
-from cosmic_frontends.net.urls import Site, start_address
+from cosmic_frontends.archive.records import DAMAGED, Damage, Part, everything
+from cosmic_frontends.browser.results import LOST_POLICY
+from cosmic_frontends.net.urls import Site, normalise, start_address
 from cosmic_lang import __version__
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
@@ -87,8 +88,14 @@ class _Passes:
         job = self._job
         reader = cache.digest(__version__, job.settings.annotator, job.settings.controllers, job.languages)
         stamps = {each.archive: stamp for each in archives if (stamp := _stamp(each, reader))}
-        stored, saved = self._index.stamps(), {each.archive for each in archives if each.url}
-        failures = {name: _kept(name) for name in stamps if name not in saved and _was_cut_short(name, stored, stamps)}
+        # A stamp's first word is the reader's, and the rest the file's.
+        stored = {name: stamp.partition(" ")[2] for name, stamp in self._index.stamps().items()}
+        changed = {name for name in stamps.keys() & stored.keys() if stamps[name].partition(" ")[2] != stored[name]}
+        failures = {
+            each.archive: _kept(each.archive)
+            for each in archives
+            if each.archive in changed and _has_lost_pages(each, self._index.pages_in(each.archive))
+        }
         self._index.forget_changed({name: stamp for name, stamp in stamps.items() if name not in failures})
         if earlier := self._index.archives() - {each.archive for each in archives}:
             tell(f"still in the study from earlier runs: {counted(len(earlier), 'archive')}")
@@ -122,27 +129,42 @@ class _Passes:
         store, sites = self._store, self._index.sites()
         store.set_list([Listed(site) for site in sites] if listed is None else _among(listed, set(sites)))
         self._index.begin(json.dumps(self._method))
-        # A site that has changed with the archives must not be counted as it was, unless a person has corrected it.
-        store.forget_all_but(self._index.finished() | self._better_read_before())
-        while left := unvisited(store, store.sample().first):
+        # A site that has changed with the archives is read again, unless a person has corrected it.
+        outdated = set(store.visited()) - self._index.finished() - store.corrected()
+        counted_sites = head_of_list(store, store.sample().first)
+        store.forget(outdated.difference(counted_sites))
+        outdated.intersection_update(counted_sites)
+        self._note_outdated(outdated)
+        left = [*sorted(outdated), *unvisited(store, store.sample().first)]
+        while left:
             store.note_method(self._method)
             with progress_bar(len(left)) as bar:
                 for batch in self._rendered(left) if self._choices.render else self._read(left):
-                    with store.transaction():
-                        for site, audit, result in batch:
-                            store.save(site, audit, result)
-                    self._index.finish(site for site, *_ in batch)
+                    self._save(batch, outdated)
                     bar.update(len(batch))
                     forms = counted(sum(len(result.report.forms) for *_, result in batch), "form")
                     tell(f"{batch[0][0] if len(batch) == 1 else counted(len(batch), 'site')}  {forms}", bar)
+            left = unvisited(store, store.sample().first)
+        if self._index.finished().issuperset(store.visited()):
+            store.set_method(self._method)
 
-    def _better_read_before(self) -> set[str]:
-        """The sites whose stored consent forms would give way to a model's refusal."""
-        refused = self._index.sites_with_lost_forms().intersection(self._store.visited()) - self._index.finished()
-        kept = {site for site in refused if any(form.consent_form for form in self._store.check(site).report.forms)}
-        if kept:
-            tell(f"kept as read earlier, since a form could not be read now: {counted(len(kept), 'site')}")
-        return kept
+    def _save(self, batch: Sequence[_Checked], outdated: set[str]) -> None:
+        """An outdated site stays until there is something better, so a run that breaks off costs nothing."""
+        store = self._store
+        with store.transaction():
+            for site, audit, result in batch:
+                if site in outdated and _is_worse(audit, store.check(site)):
+                    tell(f"{site}  kept as read earlier, since {audit.reason}")
+                    continue
+                if site in outdated:
+                    outdated.remove(site)
+                    store.forget([site])
+                store.save(site, audit, result)
+            self._note_outdated(outdated)
+        self._index.finish(site for site, audit, _ in batch if not lost_a_part(audit.reason))
+
+    def _note_outdated(self, sites: set[str]) -> None:
+        self._store.remember({"records": self._store.setting("records") | {"sites_outdated": len(sites)}})
 
     def _read(self, sites: Iterable[str]) -> Iterator[list[_Checked]]:
         work = partial(worker.check, self._job.to_json(), worker.packed_packs(self._site_checker.checker.packs))
@@ -174,7 +196,8 @@ class _Passes:
         kinds = Counter(self._index.counts())
         names = self._index.archives() | {each.archive for each in archives}
         counts = {"archives": len(names), "archives_failed": len(failures), "parts_left": left}
-        self._store.remember({"records": counts | {"records": kinds.total(), "records_damaged": kinds["damaged"]}})
+        counts |= {"records": kinds.total(), "records_damaged": kinds["damaged"]}
+        self._store.remember({"records": (self._store.setting("records") or {}) | counts})
 
 
 def _stamp(archive: Part, reader: str) -> str | None:
@@ -188,18 +211,30 @@ def _stamp(archive: Part, reader: str) -> str | None:
     return f"{reader} {status.st_size} {status.st_mtime_ns} {archive.url}"
 
 
-def _was_cut_short(archive: str, earlier: dict[str, str], stamps: dict[str, str]) -> bool:
-    """Whether a file has shrunk and is damaged, as after a copy that broke off."""
-    if archive not in earlier or is_url(archive) or int(stamps[archive].split()[1]) >= int(earlier[archive].split()[1]):
-        return False
+def _has_lost_pages(archive: Part, earlier: Sequence[str]) -> bool:
+    """Whether a file is damaged and lacks pages that it had, as after a bad copy. One that only grew lacks none."""
+    missing, is_damaged = Counter(earlier), False
     try:
-        return any(isinstance(record, Damage) for record in read_archive(archive))
+        for record in read_part(archive, everything) if earlier else ():
+            if isinstance(record, Damage):
+                is_damaged = True
+            else:
+                missing[normalise(record.url) or ""] -= 1
     except CformcError:
         return True
+    return is_damaged and bool(+missing)
+
+
+def _is_worse(later: SiteAudit, earlier: SiteResult) -> bool:
+    """Whether a site's stored consent forms or policy would give way to a model's refusal."""
+    if not lost_a_part(later.reason) or lost_a_part(earlier.reason):
+        return False
+    had_policy = earlier.outcome == "audited" and (later.reason or "").startswith(LOST_POLICY)
+    return had_policy or any(form.consent_form for form in earlier.report.forms)
 
 
 def _kept(archive: str) -> Diagnostic:
-    message = f"`{archive}` has shrunk and is damaged, so what was read of it earlier is kept"
+    message = f"`{archive}` is damaged and has lost pages, so what was read of it earlier is kept"
     return Diagnostic(DAMAGED, message, archive, help=f"restore it, or delete `{INDEX_FILE}` to read it as it is")
 
 

@@ -10,6 +10,7 @@ from cosmic_frontends.browser.agent.prompt import INSTRUCTIONS, AgentAction, que
 from cosmic_frontends.browser.crawl.explorer import Explorer
 from cosmic_frontends.browser.errors import Unreadable
 from cosmic_frontends.browser.page.summary import Link
+from cosmic_frontends.browser.results import LOST_SEARCH
 from cosmic_frontends.llm import EndpointError, ModelClient, ModelError
 
 MAX_STEPS = 30
@@ -35,7 +36,9 @@ class Agent:
         except EndpointError:
             raise
         except ModelError as error:
-            return f"the agent's model failed: {error.diagnostics[0].message}"
+            reason = f"{LOST_SEARCH}: {error.diagnostics[0].message}"
+            explorer.collector.note_loss(reason)
+            return reason
 
     async def _search(self, explorer: Explorer, moves: Moves, purposes: Collection[str]) -> str | None:
         log: list[str] = []

@@ -59,7 +59,7 @@ class FormCollector:
     def __init__(self, reader: PageReader) -> None:
         self.pages: dict[str, FoundPage] = {}
         self.lost: str | None = None
-        """The first page that loaded and whose forms could not be read, and why."""
+        """The first part of the site that was reached and could not be read, and why."""
         self.timeout = PausableTimeout()
         self._reader = reader
         self._by_identity: dict[Identity, FoundForm] = {}
@@ -81,6 +81,10 @@ class FormCollector:
             self._unread_reasons.add(reason)
             self.page_at(url).unread.append(Unread(reason))
 
+    def note_loss(self, reason: str) -> None:
+        """Record that the visit must not pass. The reason begins with one of `LOSSES`."""
+        self.lost = self.lost or reason
+
     async def record(self, tab: Tab, seen: PageSummary, route: tuple[str, ...]) -> None:
         """Read the forms of the page as it now stands, unless they are known."""
         if seen.fingerprint not in self._by_fingerprint:
@@ -96,7 +100,7 @@ class FormCollector:
         try:
             document = await self._understand(partial(self._reader.extract, html, url))
         except Unreadable as trouble:
-            self.lost = self.lost or f"{LOST_FORM} on `{url}`: {trouble.reason}"
+            self.note_loss(f"{LOST_FORM} on `{url}`: {trouble.reason}")
             raise
         identities = {form.name: identity(form) for form in document.forms}
         here = self.page_at(url)
@@ -104,6 +108,7 @@ class FormCollector:
             try:
                 document = await self._understand(partial(self._reader.enrich, document, await whole_page(tab)))
             except Unreadable as trouble:
+                self.note_loss(f"{LOST_FORM} by the vision model on `{url}`: {trouble.reason}")
                 here.unread.append(Unread(f"`{url}` was read without the vision model: {trouble.reason}"))
         for page in document.pages:
             self._keep_page(here, page)

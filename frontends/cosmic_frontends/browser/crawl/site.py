@@ -13,11 +13,12 @@ from cosmic_frontends.browser.crawl.policies import PolicyFinder, PolicyPart
 from cosmic_frontends.browser.crawl.probing import probe_found
 from cosmic_frontends.browser.crawl.scout import Scout
 from cosmic_frontends.browser.crawl.sitemap import sitemap_links
-from cosmic_frontends.browser.errors import Disallowed, Unreachable, Unreadable, understanding
+from cosmic_frontends.browser.errors import Disallowed, Unanswered, Unreachable, Unreadable, understanding
 from cosmic_frontends.browser.options import VisitOptions
 from cosmic_frontends.browser.page.launch import Browser
 from cosmic_frontends.browser.page.session import open_session
 from cosmic_frontends.browser.page.summary import Link
+from cosmic_frontends.browser.results import LOST_POLICY
 from cosmic_frontends.net.urls import Site, page_key
 from cosmic_lang.cform.tree import Consent, Policy, Unread
 
@@ -133,6 +134,8 @@ class Crawl:
                 self.policy = await asyncio.to_thread(policies.read, parts)
         except Unreadable as trouble:
             self.policy_troubles[parts[0].url] = trouble
+            if isinstance(trouble, Unanswered):
+                self.found.note_loss(f"{LOST_POLICY} at `{parts[0].url}`: {trouble.reason}")
 
     def _purposes(self) -> list[str]:
         claims = (claim for passage in (self.policy.passages if self.policy else ()) for claim in passage.claims)

@@ -34,8 +34,8 @@ class Asker:
         """What has gone wrong since the last call."""
         problems = []
         if self._failures:
-            message = f"this policy was read only in part; questions without a usable answer: {len(self._failures)}"
-            advice = f"the first failure: {self._failures[0]}; the other answers are cached, so trying again is cheap"
+            message = f"this policy was read only in part: {self._failures[0]}"
+            advice = f"questions without a usable answer: {len(self._failures)}; the others are cached, so try again"
             problems.append(Diagnostic("policy-partly-read", message, file, help=advice))
         if self._inventions:
             message = f"the model's quotes that are not in the policy, and were left out: {self._inventions}"
