@@ -13,6 +13,8 @@ from cosmic_lang.packs import Provision
 
 SCHEMA = 1
 """The version of a report as JSON."""
+UNPROBED = "could not be probed"
+"""In the reason of a form that was read all the same. A stored entry has only its reason to tell that by."""
 _PORT = re.compile(r"(?<=://)([^/:]*):\d+")
 
 
@@ -100,7 +102,7 @@ class Finding:
     provisions: tuple[Provision, ...] = ()
     """Each citation, with its link and its gist."""
     suggestion: str | None = None
-    """Model wording that would mend it."""
+    """Model wording that would fix it."""
     page: str | None = field(default=None, compare=False)
     """For a finding outside the forms or in an archive, the address of its page or policy."""
     in_policy: bool = field(default=False, compare=False)
@@ -126,6 +128,11 @@ class NotChecked:
     reason: str
     line: int | None = None
     column: int | None = None
+
+    @property
+    def is_unread_form(self) -> bool:
+        """Whether it stands for a form whose words could not be read, so that no rule has judged it."""
+        return self.form is not None and self.rule is None and UNPROBED not in self.reason
 
 
 @dataclass(slots=True)
@@ -153,6 +160,11 @@ class Report:
         return not (self.forms or self.policies)
 
     @property
+    def unread_forms(self) -> set[tuple[str, str | None]]:
+        """The file and the name of each form that no rule has judged."""
+        return {(entry.file, entry.form) for entry in self.not_checked if entry.is_unread_form}
+
+    @property
     def why_nothing_was_checked(self) -> str | None:
         """None if some rule could be evaluated on something."""
         if self.is_empty:
@@ -160,7 +172,8 @@ class Report:
         if self.findings or self.suppressed or not self.not_checked:
             return None
         gaps = {(entry.file, entry.form, entry.rule) for entry in self.not_checked}
-        read = [form for form in self.forms if (form.file, form.name, None) not in gaps]
+        unread = self.unread_forms
+        read = [form for form in self.forms if (form.file, form.name) not in unread]
         # A rule that lacks its input says so only of the forms that it would apply to.
         subjects = [form for form in read if form.consent_form] or read
         lacking = {entry.rule for entry in self.not_checked}

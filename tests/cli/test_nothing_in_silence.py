@@ -2,6 +2,7 @@
 
 from cosmic_backends.python import evaluator
 from tests.support.html_forms import box, registration
+from tests.support.samples import CLEAN, CORE
 
 
 def test_a_run_in_which_no_rule_could_be_evaluated(cli, write):
@@ -27,3 +28,10 @@ def test_a_form_past_the_limit_is_named_and_the_others_are_checked(cli, write, m
         ("a.cform", "small"),
         ("b.cform", "small"),
     ]
+
+
+def test_a_form_that_could_not_be_probed_was_checked_all_the_same(cli, write):
+    write("a.cform", CLEAN.replace("form signup {", 'form signup { probe { failed "a CAPTCHA" }'))
+    run = cli("check", "a.cform")
+    assert (run.status, "could not be probed" in run.out) == (0, True)
+    assert cli("check", "a.cform", *CORE, "--fail-on", "not-checked").status == 1

@@ -251,3 +251,18 @@ def test_text_stays_text(tmp_path):
 def test_exit_status(tmp_path, visits, flags, status):
     result = run("study", "--out", build_study(tmp_path, visits), *flags)
     assert (result.status, result.codes) == (status, [])
+
+
+def test_a_form_that_could_not_be_probed_is_judged_and_an_unread_one_is_not(tmp_path):
+    unprobed = form("unprobed").replace("submit", 'submit probe { failed "a CAPTCHA" }')
+    unread = form("unread").replace("{", '{ unread "it is in Polish"', 1)
+    figures = reported(build_study(tmp_path, [visit("a.example", unprobed, unread)]))
+    verdicts = {(row["form"], row["verdict"]) for row in table_of(tmp_path / "tables" / "verdicts.csv")}
+    assert verdicts == {("unprobed", "clear"), ("unread", "not_checked")}
+    assert figures["study"]["forms_unread"] == 1
+
+
+def test_a_site_without_a_policy_is_not_clear_of_missing_disclosures(tmp_path):
+    settings = Settings(select=("missing-disclosure",))
+    reported(build_study(tmp_path, [visit("a.example", form(), policy=False)], settings=settings))
+    assert [row["verdict"] for row in table_of(tmp_path / "tables" / "site_verdicts.csv")] == ["not_checked"]

@@ -8,7 +8,7 @@ from functools import cache, cached_property, partial
 from itertools import takewhile
 from typing import Any, cast
 
-from cformc.model.results import CheckedForm, Finding, NotChecked, Report
+from cformc.model.results import UNPROBED, CheckedForm, Finding, NotChecked, Report
 from cformc.model.units import Unit
 from cformc.pipeline.checking.absence import rules_about_missing_words
 from cformc.pipeline.checking.controllers import ControllerNames
@@ -254,7 +254,7 @@ def _unread(unit: Unit, *, reads_flows: bool) -> list[NotChecked]:
 
 def _unprobed(form: tree.Form) -> list[str]:
     return [
-        f"{f'`{failure.item}` in ' if failure.item else ''}form `{form.name}` could not be probed: {failure.reason}"
+        f"{f'`{failure.item}` in ' if failure.item else ''}form `{form.name}` {UNPROBED}: {failure.reason}"
         for failure in (form.probe.failures if form.probe else ())
     ]
 

@@ -140,6 +140,7 @@ def _coverage(sites: Sequence[JudgedSite], drawn: Drawn) -> dict[str, int]:
         "pages_left": sum(each.site.pages_left for each in sites),
         "consent_forms": sum(len(each.consent_forms) for each in sites),
         "other_forms": sum(len(each.other_forms) for each in sites),
+        "forms_unread": sum(each.unread_forms for each in sites),
     }
 
 

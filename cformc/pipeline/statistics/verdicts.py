@@ -21,8 +21,7 @@ class Verdicts:
         self._about_forms = {rule.id for rule in rules if rule.level == "form"}
         self._found: dict[tuple[Subject, str | None], Verdict] = {}
         for gap in report.not_checked:
-            # No rule has passed a form whose words could not be read.
-            for rule in self._about_forms if gap.form and not gap.rule else [gap.rule]:
+            for rule in self._about_forms if gap.is_unread_form else [gap.rule]:
                 self._note(gap.file, gap.form, rule, Verdict.NOT_CHECKED)
         for finding in report.findings:
             verdict = Verdict.VIOLATION if finding.severity == severities[finding.rule] else Verdict.WARNING
@@ -73,6 +72,8 @@ class JudgedSite:
     site: StudiedSite
     consent_forms: list[JudgedForm]
     other_forms: list[JudgedForm]
+    unread_forms: int
+    """Those of either kind whose words could not be read."""
     verdicts: dict[str, Verdict]
     """Under each rule about pages or sites."""
 
@@ -85,7 +86,7 @@ class JudgedSite:
             verdicts = {rule.id: found.of((form.file, form.name), rule.id) for rule in rules if rule.level == "form"}
             forms[form.consent_form].append(_judged(tuple(verdicts.items()), form.collects))
         own = {rule.id: found.of(None, rule.id) for rule in rules if rule.level != "form"}
-        return cls(site, forms[True], forms[False], own)
+        return cls(site, forms[True], forms[False], len(check.report.unread_forms), own)
 
     @property
     def was_read(self) -> bool:

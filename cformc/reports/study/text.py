@@ -19,6 +19,8 @@ def figures_text(figures: Figures) -> str:
         + counted(coverage["sites_with_consent_form"], "site"),
     ]
     lines.append(f"{counted(coverage['pages_read'], 'page')} read, {coverage['pages_left']:,} left")
+    if unread := coverage["forms_unread"]:
+        lines.append(f"the words of {counted(unread, 'form')} could not be read")
     left_out = [(key.removeprefix("left_out_"), count) for key, count in coverage.items() if "left_out_" in key]
     if left_out:
         lines.append("not in the sample: " + ", ".join(f"{n:,} {cause.replace('_', ' ')}" for cause, n in left_out))
