@@ -68,6 +68,24 @@ def test_what_was_not_checked_again_is_never_mended(compare, after):
     assert compare(visit("a.example", BAD, path="/join"), after) == {"not_checked": BOTH}
 
 
+def test_a_form_that_can_no_longer_be_read_is_not_mended(compare):
+    unread = BAD.replace("{", '{ unread "it is in Polish"', 1)
+    assert compare(visit("a.example", BAD), visit("a.example", unread)) == {"not_checked": BOTH}
+
+
+def test_a_form_that_could_never_be_probed_can_be_mended(compare):
+    before, after = (each.replace("submit", 'submit probe { failed "a CAPTCHA" }') for each in (BAD, form()))
+    assert compare(visit("a.example", before), visit("a.example", after)) == {"mended": BOTH}
+
+
+def test_reports_with_the_requests_of_a_probe(cli, write):
+    probe = 'probe { refusing offers says_yes from sent request sent "refusing" "POST https://a.example/" "offers=1" }'
+    write("a.cform", form().replace("submit", f"submit {probe}"))
+    report = write("report.json", cli("check", "a.cform", "--select", "refusal-ignored", "--format", "json").out)
+    assert '"evidence"' in report.read_text()
+    assert changes(report, report) == {"unchanged": ["gdpr/refusal-ignored"]}
+
+
 def test_a_rule_that_was_left_off_is_not_mended(compare):
     found = compare(visit("a.example", BAD), visit("a.example", BAD), rules=(TICKED,))
     assert found == {"not_checked": [WITHDRAWAL], "unchanged": [TICKED]}

@@ -79,7 +79,8 @@ class _Side:
         self.unread: dict[FormKey, Counter[str]] = defaultdict(Counter)
         for gap in snapshot.check.report.not_checked:
             if gap.rule is None:
-                self.unread[self.key(gap.file, None)][location_of(gap.reason)] += 1  # without ports
+                for form in {gap.form, None}:
+                    self.unread[self.key(gap.file, form)][location_of(gap.reason)] += 1  # without ports
             else:
                 # A rule about a page or a site may be reported as not checked at one of its forms.
                 self.unapplied |= {(self.key(gap.file, form), gap.rule): gap.reason for form in (gap.form, None)}
@@ -177,9 +178,10 @@ def _absence(finding: Finding, here: _Side, there: _Side) -> tuple[str, str | No
         return NOT_CHECKED, f"its {what} could not be checked: {trouble}" if trouble else f"its {what} was not checked"
     if reason := there.unapplied.get((_counterpart(finding, here), finding.rule)):
         return NOT_CHECKED, f"the rule could not be applied: it {reason}"
+    # What was as unread in both runs explains no difference between them.
+    subject = here.key(finding.file, finding.form if is_same_form else None)
+    if gaps := there.unread[_counterpart(finding, here) if is_same_form else subject] - here.unread[subject]:
+        return NOT_CHECKED, min(gaps)
     if is_same_form:
         return FIXED, _CORRECTED if other.corrections else None
-    outside = here.key(finding.file, None)
-    if gaps := there.unread[outside] - here.unread[outside]:
-        return NOT_CHECKED, min(gaps)
     return (GONE, "the form was not found again") if form else (FIXED, None)

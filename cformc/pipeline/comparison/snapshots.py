@@ -104,6 +104,8 @@ def _report_run(path: Path) -> StoredRun:
             message = f"`{path}` holds a study's figures, not its findings"
             raise CformcError(Diagnostic("not-a-report", message, help=f"give the study's folder, or its {STORE_FILE}"))
         results = {key: data[key] for key in _RESULTS} | {"corrections": data.get("corrections", [])}
+        for entry in (*results["findings"], *results["suppressed"]):
+            entry.pop("evidence", None)  # The JSON has only a part of each request, and none is compared.
         (report,) = _REPORT.validate_python([results])
         cited = {each["citation"]: Provision(**each) for each in data.get("provisions", ())}
         for finding in (*report.findings, *report.suppressed):
