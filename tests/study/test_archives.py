@@ -147,6 +147,7 @@ def test_a_folder_of_saved_pages_and_sites(study, write):
     assert outcomes == {"acme": "audited", "loose": "no policy", "shop.org": "no policy"}
     with closing(sqlite3.connect("out/study.sqlite")) as store:
         assert not store.execute("SELECT 1 FROM sources WHERE extracted LIKE '%.invalid%'").fetchall()
+    assert run("study", "export", "acme", "--out", "out").status == 0  # A saved page has no time of capture.
 
 
 def test_render_finds_what_a_script_writes(study, write):

@@ -38,6 +38,8 @@ class Case:
     picture: Picture | None = None
     """How it looked, if it was audited."""
     is_corrected: bool = False
+    is_unread: bool = False
+    """No rule has judged the form."""
     findings: list[Finding] = field(default_factory=list)
     number: int = 0
 
@@ -103,17 +105,19 @@ def cases_of(report: Report, site: SiteAudit | None) -> list[Case]:
     evidence = {(each.file, each.name): each for each in site.forms} if site else {}
     pictures = site.page_pictures if site else {}
     corrected = {(each.file, each.form) for each in report.corrections}
+    unread = report.unread_forms
     cases: dict[tuple[str, str | None, str | None, bool], Case] = {}
     for form in report.forms:
         seen = evidence.get((form.file, form.name))
         picture = seen.picture if seen else None
         cases[form.file, form.name, None, False] = Case(form.file, form, form.source, seen, picture)
     for finding in sorted(report.findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        key = (finding.file, finding.form, finding.page, finding.in_policy)
+        # In an archive, a finding about a form has a page too.
+        key = (finding.file, finding.form, None if finding.form else finding.page, finding.in_policy)
         picture = None if finding.in_policy else pictures.get(finding.page or "")
         cases.setdefault(key, Case(finding.file, None, finding.page, picture=picture)).findings.append(finding)
     for (file, name, *_), case in cases.items():
-        case.is_corrected = (file, name) in corrected
+        case.is_corrected, case.is_unread = (file, name) in corrected, (file, name) in unread
 
     def gravity(case: Case) -> list[int]:
         counts = [sum(finding.severity == severity for finding in case.findings) for severity in SEVERITIES]

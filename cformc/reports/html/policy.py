@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from cformc.pipeline.flows.checklist import Entry, assertions_of, checklist, not_checked
+from cformc.pipeline.flows.flows import claims_of, controller_of
+from cformc.reports.flow_graph import graph_data
 from cosmic_lang.cform.tree import Assertion, Consent, Policy, Withdrawal
 
 if TYPE_CHECKING:
     from cformc.model.audit import SiteAudit
 
-_LONGEST_PASSAGE = 400
 _QUOTES_PER_PURPOSE = 2
 
 
@@ -18,8 +19,9 @@ class PolicyOverview(NamedTuple):
     """What the section on the policy shows. It has a few quotes for each purpose, and one for each kind of claim."""
 
     controller: str | None
-    withdrawal: str | None
-    consent: dict[str, list[str]]
+    withdrawal: Withdrawal | None
+    consent: dict[str, dict[str, bool]]
+    """Each purpose's quotes, with whether they are in doubt."""
     graph: dict[str, object]
     checklist: list[Entry]
     claims: dict[str, Assertion]
@@ -32,14 +34,12 @@ def overviews_of(site: SiteAudit) -> list[PolicyOverview]:
 
 
 def _overview(policy: Policy) -> PolicyOverview:
-    from cformc.pipeline.flows.flows import claims_of, controller_of
-    from cformc.reports.flow_graph import graph_data
-
-    quotes: dict[str, dict[str, None]] = {}
-    for claim, passage in claims_of(policy, Consent):
-        quotes.setdefault(claim.category, {})[(claim.quote or passage.text)[:_LONGEST_PASSAGE]] = None
-    consent = {category: list(texts)[:_QUOTES_PER_PURPOSE] for category, texts in quotes.items()}
-    withdrawal = next((claim.quote for claim, _ in claims_of(policy, Withdrawal)), None)
+    consent: dict[str, dict[str, bool]] = {}
+    for claim, passage in sorted(claims_of(policy, Consent), key=lambda pair: pair[0].maybe):
+        quotes = consent.setdefault(claim.category, {})
+        if len(quotes) < _QUOTES_PER_PURPOSE:
+            quotes.setdefault(claim.quote or passage.text, claim.maybe)
+    withdrawal = min((claim for claim, _ in claims_of(policy, Withdrawal)), key=lambda claim: claim.maybe, default=None)
     claims: dict[str, Assertion] = {}
     for assertion in assertions_of(policy):
         claims.setdefault(assertion.name, assertion)

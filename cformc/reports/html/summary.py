@@ -34,6 +34,7 @@ class Summary:
     """The number of the first finding of each severity."""
     consent_forms: int
     faulty_forms: int
+    faulty_consent_forms: int
     packs: list[str]
     by_rule: list[tuple[Finding, list[tuple[str, Case]]]]
     """For each rule and severity, its first finding, and the number and the case of each. The gravest come first."""
@@ -94,6 +95,7 @@ def summary_of(report: Report, cases: list[Case]) -> Summary:
         first_marks={finding.severity: mark for mark, _, finding in reversed(marked)},
         consent_forms=sum(form.consent_form for form in report.forms),
         faulty_forms=len(faulty),
+        faulty_consent_forms=sum(form.consent_form for form in report.forms if (form.file, form.name) in faulty),
         packs=list(dict.fromkeys(rule.partition("/")[0] for rule in report.rules)),
         by_rule=[(group[0][2], [(mark, case) for mark, case, _ in group]) for _, group in ordered],
         provisions=sorted(cited, key=lambda provision: (provision.citation, provision.gist or "")),
