@@ -91,7 +91,10 @@ def rendered(policies: Policies, format: str, reader: PolicyReader, declared: li
         return as_graphml([policy for _, policy in policies])
     summaries = summarise(policies)
     for summary, (_, policy) in zip(summaries, policies, strict=True):
-        summary["declared"] = None if declared is None else compare(policy, declared, reader.typologies.data)
+        # Flows that were not read would all seem to be missing from the policy.
+        summary["declared"] = None
+        if declared is not None and (summary["flows"] or "flows" not in summary["not_checked"]):
+            summary["declared"] = compare(policy, declared, reader.typologies.data)
     if format == "json":
         errors = [diagnostic_json(problem) for problem in reader.problems if problem.severity == "error"]
         warnings = [diagnostic_json(problem) for problem in reader.problems if problem.severity != "error"]

@@ -112,3 +112,20 @@ def test_the_local_method_needs_no_embeddings_extra():
     arguments = [sys.executable, "-c", program, "policy", str(FERNHILL), "--format", "json"]
     done = subprocess.run(arguments, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout) == report(FERNHILL)
+
+
+def test_a_stored_policy_is_read_for_its_claims_without_the_policy_extra(tmp_path):
+    stored = tmp_path / "policy.cform"
+    stored.write_text('policy p { passage sale "We sell your personal information to data brokers." }')
+    program = (
+        "import sys; from cformc.pipeline.tools import EXTRAS; sys.modules.update(dict.fromkeys(EXTRAS['policy']));"
+        "from cformc.cli import main; main()"
+    )
+    arguments = [sys.executable, "-c", program, "query", "policy_claim(_, Claim, _)", str(stored)]
+    assert "sells" in subprocess.run(arguments, capture_output=True, text=True, check=True).stdout
+
+
+def test_flows_that_were_not_read_are_not_compared_with_a_declared_list():
+    stored = 'policy p { unknown flow "it is in German" passage a "Wir erheben Ihren Standort." }'
+    [policy] = report("-", "--declared", EXAMPLES / "stridewell-store-label.txt", input=stored)["policies"]
+    assert policy["declared"] is None

@@ -1,7 +1,6 @@
 """Reads plain text and Markdown."""
 
 from cosmic_frontends.policy.reading.grouping import BULLET
-from cosmic_frontends.policy.reading.html import html_lines
 from cosmic_frontends.policy.reading.segments import Line, tidy
 
 _FULL_LINE_SHARE = 0.75
@@ -12,6 +11,8 @@ _MAX_WRAP_WIDTH = 160
 def markdown_lines(text: str) -> list[Line]:
     """The lines of a Markdown document, tables included."""
     from markdown_it import MarkdownIt
+
+    from cosmic_frontends.policy.reading.html import html_lines
 
     return html_lines(MarkdownIt("commonmark").enable("table").render(text))
 
