@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,11 +10,12 @@ from itertools import pairwise
 
 from cosmic_lang.diagnostics import Span
 from cosmic_lang.syntax.nodes import Comment
+from cosmic_lang.text.patterns import lazy_pattern
 
 WIDTH = 110
 _INDENT = "  "
 # Controls, line separators and the marks that reorder text would hide from someone who reads the file.
-_INVISIBLE = re.compile("[\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
+_INVISIBLE = lazy_pattern("[\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]")
 
 
 @dataclass(slots=True)

@@ -9,32 +9,40 @@
 In all of them, `a*` is any word that starts so.
 """
 
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import groupby
 
+from cosmic_lang.text.patterns import lazy_pattern
 from cosmic_lang.text.phrases import Phrase, Step
 from cosmic_lang.text.words import LETTERS, LITERAL_WORD, WORD, casefold, fold, plain_words
 
 GAP = "..."
 _LANGUAGE_GAPS = {"..": 3, GAP: 8, "....": 20}
 _PACK_GAP, _TYPOLOGY_GAP = 12, 4
-_SET = re.compile(r"<(\w+)>")
-_LANGUAGE_WORD = re.compile(rf"\*?(?:{WORD.pattern})\*?|[#*]")
-_PACK_PLACE = re.compile(rf"\.\.\.|#|{LETTERS}\*|{LITERAL_WORD.pattern}")
+_SET = lazy_pattern(r"<(\w+)>")
+_LANGUAGE_WORD = lazy_pattern(rf"\*?(?:{WORD.pattern})\*?|[#*]")
+_PACK_PLACE = lazy_pattern(rf"\.\.\.|#|{LETTERS}\*|{LITERAL_WORD.pattern}")
 _TYPOLOGY_WORD = rf"(?=[^\W_])(?:{WORD.pattern})\*?"
-_TYPOLOGY_PLACE = re.compile(rf"\.\.\.|{_TYPOLOGY_WORD}(?:\|{_TYPOLOGY_WORD})*")
-_CONTRACTION = re.compile(r"\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b|['’](?:ve|ll|re)\b")
+_TYPOLOGY_PLACE = lazy_pattern(rf"\.\.\.|{_TYPOLOGY_WORD}(?:\|{_TYPOLOGY_WORD})*")
+_CONTRACTION = lazy_pattern(r"\b(?:can['’]?t|cannot|won['’]t)\b|n['’]t\b|['’](?:ve|ll|re)\b")
 _SPELT_OUT = {"cant": "can not", "cannot": "can not", "wont": "will not", "nt": " not"}
 _SPELT_OUT |= {"ve": " have", "ll": " will", "re": " are"}
+
+
+def listed_sources(listed: str) -> list[str]:
+    """The phrases of a language file's list. Commas and line breaks part them, and a line with `# ` is a comment."""
+    lines = [line for line in listed.splitlines() if not line.startswith("# ")]
+    return list(filter(None, map(str.strip, ",".join(lines).split(","))))
 
 
 def language_phrase(concept: str, source: str, sets: Mapping[str, str]) -> Phrase:
     """A phrase of a language file, for `words_of` a sentence. With a leading `!` it is an exception."""
     pattern = source.removeprefix("!")
-    places = _SET.sub(lambda name: sets[name[1]], pattern.removeprefix("^")).split()
-    return Phrase(concept, places, _language_step, exception=source.startswith("!"), anchored=pattern.startswith("^"))
+    places = pattern.removeprefix("^")
+    if "<" in places:
+        places = _SET.sub(lambda name: sets[name[1]], places)
+    return Phrase(concept, places.split(), _language_step, exception=source != pattern, anchored=pattern[0] == "^")
 
 
 @lru_cache(maxsize=1 << 13)

@@ -1,18 +1,19 @@
 """Text as words: split, and folded so that case, accents and kinds of apostrophe do not matter."""
 
-import re
 import unicodedata
 from functools import lru_cache
 
+from cosmic_lang.text.patterns import lazy_pattern
+
 LETTERS = r"[^\W_]+(?:[\u0300-\u036f\xad]+[^\W_]*)*"
 """A word goes on across a soft hyphen, and across an accent that is stored apart from its letter."""
-WORD = re.compile(rf"(?:[eE][-‑ ](?=(?i:mail|book)))?{LETTERS}|[%&©$€£+]")
-LITERAL_WORD = re.compile(rf"{LETTERS}|[%$€£]")
-_ASCII_WORD = re.compile(r"[a-z0-9]+|[%&$+]")
-_ASCII_JOINT = re.compile(r"e[- ](?=mail|book)(?<![a-z0-9]e.)")
+WORD = lazy_pattern(rf"(?:[eE][-‑ ](?=(?i:mail|book)))?{LETTERS}|[%&©$€£+]")
+LITERAL_WORD = lazy_pattern(rf"{LETTERS}|[%$€£]")
+_ASCII_WORD = lazy_pattern(r"[a-z0-9]+|[%&$+]")
+_ASCII_JOINT = lazy_pattern(r"e[- ](?=mail|book)(?<![a-z0-9]e.)")
 _JOINERS = str.maketrans("", "", "-‑ ")
-_ASCII_NAME_PART = re.compile(r"[a-z]+|[A-Z]+[a-z]*|[0-9]+[A-Z]*[a-z]*")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
+_ASCII_NAME_PART = lazy_pattern(r"[a-z]+|[A-Z]+[a-z]*|[0-9]+[A-Z]*[a-z]*")
+_CAMEL_HUMP = lazy_pattern(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 _SHORTEST_STEM = 3
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("iest", "y"), ("en", ""),

@@ -2,6 +2,8 @@
 
 import re
 
+from cosmic_lang.text.patterns import lazy_pattern
+
 CFORM = ".cform"
 STORE = ".sqlite"
 PAGES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
@@ -21,7 +23,7 @@ TEMPLATES = (
     ".jsp",
 )
 """The usual endings. A folder walk goes by what a file holds."""
-_CFORM_START = re.compile(
+_CFORM_START = lazy_pattern(
     r"(?:\s++|#.*+)*+(?:(?:form|page|policy)\s++\w++\s*+(?:\{|at\s|box\s|selector\s)|cform\s++\d|\Z)", re.I
 )
 _URL = re.compile(r"https?://", re.IGNORECASE)

@@ -8,6 +8,7 @@ from pathlib import Path
 from cformc.pipeline.files import opening_of, read_bytes
 from cosmic_frontends.decoding import unicode_encoding
 from cosmic_lang.diagnostics import CformcError
+from cosmic_lang.text.patterns import lazy_pattern
 
 _DATA = (".json", ".jsonl", ".ndjson", ".ipynb", ".csv", ".tsv", ".yaml", ".yml", ".toml", ".sql", ".po", ".log")
 _INDENTED = (".pug", ".jade", ".slim", ".haml")
@@ -18,8 +19,8 @@ _PROGRAMS = (
 _SCRIPTS = (".js", ".mjs", ".ts")
 _NO_MARKUP = (".css", ".scss", ".less", ".map", ".lock", ".crule", ".sarif")
 _BACKUPS = (".bak", ".orig", ".old")
-_JSON = re.compile(r"""\s*+(?:\{\s*+"[^"\n]*+"\s*+:|\[\s*+[{\["])""")
-_BUNDLED = re.compile(r"^.{5000}", re.MULTILINE)
+_JSON = lazy_pattern(r"""\s*+(?:\{\s*+"[^"\n]*+"\s*+:|\[\s*+[{\["])""")
+_BUNDLED = lazy_pattern(r"^.{5000}", re.MULTILINE)
 _PAGE_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<!--.*?-->|<\?xml[^>]*>)*+<(?:!doctype\s+html|html)", re.I | re.S)
 _FIELD_TAG = (
     rb"(?:<|\\u003c)(?:select\s|[\w.:-]{0,40}?(?:form|input|check-?box|text-?(?:area|field|box))(?![a-z-])[\s/>.:])"

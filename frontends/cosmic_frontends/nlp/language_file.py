@@ -11,7 +11,7 @@ from typing import Any
 from cosmic_frontends.decoding import decode_text
 from cosmic_frontends.nlp.concepts import POLICY_CONCEPTS, TABLES, concept_name
 from cosmic_lang.diagnostics import CformcError, Diagnostic, did_you_mean
-from cosmic_lang.text.dialects import language_phrase
+from cosmic_lang.text.dialects import language_phrase, listed_sources
 from cosmic_lang.text.phrases import Phrase
 from cosmic_lang.text.words import fold, words_of
 
@@ -47,11 +47,10 @@ class LanguageFile:
         return {fold(piece) for piece in pieces} | self.frequent
 
     def phrases(self) -> list[Phrase]:
-        """Its phrases. Commas and line breaks part them, and a line that starts with `# ` is a comment."""
+        """Its phrases, or what is wrong with one."""
         phrases = []
         for concept, listed in self.lists.items():
-            lines = [line for line in listed.splitlines() if not line.startswith("# ")]
-            for source in filter(None, map(str.strip, ",".join(lines).split(","))):
+            for source in listed_sources(listed):
                 if not _STARTS_WITH_WORD.match(source):
                     raise _fault(self.path, f"the phrase `{source}` must begin with a word")
                 try:

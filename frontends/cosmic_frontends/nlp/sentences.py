@@ -6,23 +6,24 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from cosmic_lang.text.patterns import lazy_pattern
 from cosmic_lang.text.phrases import Hit, PhraseBook, find_concepts
 from cosmic_lang.text.words import WORD, words_of
 
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy_pattern(
     r"[.!?…。](?<![.!?…。].)[.!?…。]*+[\"'”’»)]*+\s++(?=[\"“(]?+[^a-z])"
     r"|\.(?<=[a-z]{3}\.)(?=[A-Z][a-z]{1,12} )"  # A full stop whose space was lost.
     r"|\s[|•·]\s"
 )
-_ABBREVIATION = re.compile(
+_ABBREVIATION = lazy_pattern(
     r"(?i)(?<![\w'’])(?:[^\W\d]|eg|msg|mrs?|ms|dr|st|co|nos?|nr|arts?|para|sec|abs|lit|cf|vs|bzw|ggf|in[ck]l|approx|attn)$"
 )
-_COMPANY = re.compile(r"(?i)\b(?:inc|ltd|corp)$")
-_NO_NEW_SENTENCE = re.compile(r"[^A-Z]|(?:Co|Sti|Privacy|Terms|Cookie|Newsletter|User|Customer|Data)\b")
+_COMPANY = lazy_pattern(r"(?i)\b(?:inc|ltd|corp)$")
+_NO_NEW_SENTENCE = lazy_pattern(r"[^A-Z]|(?:Co|Sti|Privacy|Terms|Cookie|Newsletter|User|Customer|Data)\b")
 """What follows `Ltd.` within a sentence, as in `the Acme Ltd. Privacy Policy`."""
-_NUMBERING = re.compile(r"\s*[\d.]{1,8}")
+_NUMBERING = lazy_pattern(r"\s*[\d.]{1,8}")
 _LONGEST_ABBREVIATION = 7
-_CLAUSE_MARK = re.compile(r"[,;:()–—]|\s-\s")
+_CLAUSE_MARK = lazy_pattern(r"[,;:()–—]|\s-\s")
 _QUOTE_MARGIN = 5
 """How many words a quote may take on each side of the phrase that it rests on."""
 _LONGEST_SENTENCE = 2000

@@ -1,7 +1,8 @@
 """Postal addresses and other contact details, by their shape. A number near `drive` or `place` is not enough."""
 
 import re
-from functools import cache
+
+from cosmic_lang.text.patterns import lazy_pattern
 
 _NAME = r"(?!(?:And|The|Your|Our|To|For|Of|In|On|That|Who|With)\b)(?:[A-ZÀ-Ý][\w'’.-]{0,30}|\d{1,3}(?:st|nd|rd|th|e)?)"
 _STREET = (
@@ -20,19 +21,18 @@ _AFTER_STREET = (
     r"\.?(?: (?:[NSEW]{1,2}|North|South|East|West)\b\.?)?"
     rf"(?= ?(?:$|[,.;|·•(#–-]|(?i:suite|unit|floor)\b)|.{{0,50}}?(?:{_POSTCODE}|\b(?:{_REGION})\b))"
 )
-_ADDRESS = "|".join(
-    [
-        rf"\b\d{{1,6}}[A-Za-z]?,? (?:{_NAME} ){{1,4}}(?=[A-Z])(?i:{_STREET})\b{_AFTER_STREET}",
-        rf"\b\d{{1,6}},? (?i:{_STREET_BEFORE_NAME})\b\.? (?:d[eu]s? |de l[a'’] ?|d['’])?{_NAME}",
-        _STREET_BEFORE_NUMBER,
-        r"\b[A-ZÄÖÜ][\w-]{2,40} ?(?i:straße|strasse|str\.|weg|platz|allee|gasse|straat|laan|gracht) \d{1,4}\b",
-        r"\b(?i:p\.? ?o\.? box|post office box|case postale|boîte postale|c\.p\.|postfach|postbus) ?#?\d+",
-        rf"\b\d{{1,6}} [^\d]{{3,60}}?(?:{_POSTCODE})",
-        rf"\b\d{{1,6}} [A-Z][^\d,]{{3,40}}, [A-Z][^\d,]{{2,30}}, (?:{_REGION})\b",
-    ]
+_SHAPES = (
+    rf"\b\d{{1,6}}[A-Za-z]?,? (?:{_NAME} ){{1,4}}(?=[A-Z])(?i:{_STREET})\b{_AFTER_STREET}",
+    rf"\b\d{{1,6}},? (?i:{_STREET_BEFORE_NAME})\b\.? (?:d[eu]s? |de l[a'’] ?|d['’])?{_NAME}",
+    _STREET_BEFORE_NUMBER,
+    r"\b[A-ZÄÖÜ][\w-]{2,40} ?(?i:straße|strasse|str\.|weg|platz|allee|gasse|straat|laan|gracht) \d{1,4}\b",
+    r"\b(?i:p\.? ?o\.? box|post office box|case postale|boîte postale|c\.p\.|postfach|postbus) ?#?\d+",
+    rf"\b\d{{1,6}} [^\d]{{3,60}}?(?:{_POSTCODE})",
+    rf"\b\d{{1,6}} [A-Z][^\d,]{{3,40}}, [A-Z][^\d,]{{2,30}}, (?:{_REGION})\b",
 )
-_PERHAPS_ADDRESS = rf"{_CANADIAN_POSTCODE}|\b\d{{1,6}} [^\d]{{3,40}}, (?:{_REGION})\b"
-_CONTACT_DETAIL = (
+_ADDRESS = lazy_pattern("|".join(_SHAPES))
+_PERHAPS_ADDRESS = lazy_pattern(rf"{_CANADIAN_POSTCODE}|\b\d{{1,6}} [^\d]{{3,40}}, (?:{_REGION})\b")
+_CONTACT_DETAIL = lazy_pattern(
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}\.\w[\w.]{1,60}\b"
     r"|(?i:\b(?:https?://|www\.)[\w-]+(?:\.[\w-]+)+|(?<![\w-])[\w-]{2,63}\.(?:com|ca|org|net|io|example)\b)"
     r"|(?<!\d)\+?\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b|\+\d[\d .()-]{7,16}\d"
@@ -40,20 +40,17 @@ _CONTACT_DETAIL = (
 _DIGIT = re.compile(r"\d")
 _SIGN_OF_CONTACT = re.compile(r"\d{3}|\w\.\w\w")
 
-_compiled = cache(re.compile)
-"""Most texts need none of these, and compiling them takes longer than reading a form."""
-
 
 def postal_address(text: str) -> tuple[str, bool] | None:
     """The start of the first address in a text, and whether it is in doubt."""
     if not _DIGIT.search(text):
         return None
-    certain = _compiled(_ADDRESS).search(text)
-    found = certain or _compiled(_PERHAPS_ADDRESS).search(text)
+    certain = _ADDRESS.search(text)
+    found = certain or _PERHAPS_ADDRESS.search(text)
     return (found[0], not certain) if found else None
 
 
 def contact_detail(text: str) -> str | None:
     """The first phone number, email address or web address in a text."""
-    found = _compiled(_CONTACT_DETAIL).search(text) if _SIGN_OF_CONTACT.search(text) else None
+    found = _CONTACT_DETAIL.search(text) if _SIGN_OF_CONTACT.search(text) else None
     return found[0] if found else None

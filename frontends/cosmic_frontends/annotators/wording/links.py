@@ -10,12 +10,13 @@ from urllib.parse import unquote
 from cosmic_frontends.annotators.wording import lists
 from cosmic_frontends.nlp.sentences import Sentence
 from cosmic_lang.cform import tree
+from cosmic_lang.text.patterns import lazy_pattern
 from cosmic_lang.text.phrases import Phrase, PhraseBook
 from cosmic_lang.text.words import name_parts, spaced, words_of
 
-_ADDRESS = re.compile(r"(?:(\w+):)?(?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
-_HOME_PATH = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?/?)?", re.IGNORECASE)
-_HOME_FILE = re.compile(r"(?:^|(.*[/\\]))(?:index|home|homepage|default)\.\w+$", re.IGNORECASE)
+_ADDRESS = lazy_pattern(r"(?:(\w+):)?(?://(?:[^/?#@]*@)?([^/?#:]*)[^/?#]*)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.DOTALL)
+_HOME_PATH = lazy_pattern(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|home|default)(?:\.\w+)?/?)?", re.IGNORECASE)
+_HOME_FILE = lazy_pattern(r"(?:^|(.*[/\\]))(?:index|home|homepage|default)\.\w+$", re.IGNORECASE)
 _LONGEST_TITLE = 20
 """In words. A longer link is a teaser."""
 _MOST_OTHER_WORDS = 3

@@ -4,10 +4,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from cosmic_frontends.nlp.language_file import LanguageFile
+from cosmic_lang.text.dialects import language_phrase, listed_sources
 from cosmic_lang.text.phrases import Phrase
-
-_SEVERAL_LANGUAGES = "mul"
 
 
 def load(name: str) -> dict[str, Any]:
@@ -18,4 +16,4 @@ def load(name: str) -> dict[str, Any]:
 def phrases_of(lists: dict[str, str], sets: dict[str, str]) -> list[Phrase]:
     """The phrases of some lists, each under its list's name."""
     choices = {name: "|".join(listed.split()) for name, listed in sets.items()}
-    return LanguageFile(Path(__file__), _SEVERAL_LANGUAGES, None, frozenset(), "", [], choices, lists).phrases()
+    return [language_phrase(name, each, choices) for name, listed in lists.items() for each in listed_sources(listed)]
