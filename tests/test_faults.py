@@ -267,18 +267,19 @@ def test_every_command_is_tried():
     assert [name for name in names if not any(f"{each} ".startswith(f"{name} ") for each in COMMANDS)] == []
 
 
+def forms_in(export):
+    return len(Path(export, "form.facts").read_text().splitlines())
+
+
 def test_facts_of_the_other_inputs_wait_beside_an_export_that_has_more(project, cli):
     command = ("facts", "sound.cform", "page.html", "--out", "facts")
     cli(*command)
     with suffering(REFUSAL):
         assert "the earlier export in facts is kept" in cli(*command).err
-    assert [len(Path(folder, "form.facts").read_text().splitlines()) for folder in ("facts", "facts/.attempt")] == [
-        2,
-        1,
-    ]
+    assert (forms_in("facts"), forms_in("facts/.attempt")) == (2, 1)
     # An input that was never read costs the export nothing.
     assert cli(*command, "old.warc.gz", "missing.cform").status == 2
-    assert len(Path("facts/form.facts").read_text().splitlines()) == 3 and not Path("facts/.attempt").exists()
+    assert forms_in("facts") == 3 and not Path("facts/.attempt").exists()
 
 
 def outcomes(folder):

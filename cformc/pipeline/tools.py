@@ -36,8 +36,6 @@ EXTRAS = {
 }
 """The modules by which each extra of pyproject.toml shows."""
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
 
 def has_extra(extra: str) -> bool:
     """Whether an optional part is installed."""
@@ -146,11 +144,12 @@ def model_client(settings: Settings) -> ModelClient:
     from urllib.parse import urlsplit
 
     from cosmic_frontends.llm import ModelClient
+    from cosmic_frontends.net.hosts import is_loopback
 
     llm = settings.llm
     from_environment = os.environ.get("OPENAI_BASE_URL")
     key = os.environ.get(llm.api_key_env)
-    redirected = not from_environment and llm.base_url and urlsplit(llm.base_url).hostname not in _LOOPBACK
+    redirected = not from_environment and llm.base_url and not is_loopback(urlsplit(llm.base_url).hostname or "")
     if redirected and not llm.trusted and (key or os.environ.get("OPENAI_API_KEY")):
         # Anyone who can change a repository can put a settings file in it.
         message = f"a settings file that you did not name would send your API key to `{llm.base_url}`"

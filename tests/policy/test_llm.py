@@ -160,10 +160,10 @@ def test_a_folder_without_a_model(tmp_path):
 
 
 def test_a_model_that_cannot_be_fetched(monkeypatch):
-    def offline(*arguments):
+    def offline(*arguments, **options):
         raise OSError("no route")
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *arguments: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    with pytest.raises(CformcError, match="could not be fetched from Hugging Face"):
+    with pytest.raises(CformcError, match=r"cannot download .*: no route"):
         embedding.OnnxEmbedder()

@@ -158,11 +158,3 @@ class Auditor:
             "annotator": self._annotator.name,
             "navigation": "llm agent" if self.choices.agent else "ranked crawl",
         }
-
-
-def read_live_page(url: str, settings: Settings) -> Unit:
-    """One live page in a browser of its own, for `check URL` and `extract URL`."""
-    settings.browser.for_site(url)
-    with open_browser(settings) as browser:
-        browser.warm_up()
-        return Auditor(settings).read_page(url, browser)

@@ -103,7 +103,9 @@ class InputReader:
             for url in urls:
                 try:
                     self.settings.browser.for_site(url)
-                    browser = browser or stack.enter_context(open_browser(self.settings))
+                    if browser is None:
+                        browser = stack.enter_context(open_browser(self.settings))
+                        browser.warm_up()
                     yield Auditor(self.settings, annotator=self.annotator).read_page(url, browser)
                 except FatalError:
                     raise
@@ -143,10 +145,10 @@ class InputReader:
         """One file, standard input or live page."""
         if not is_url(target):
             return self.read_data(_read_input(target), target)
-        tools.require_extra("browser")
-        from cformc.pipeline.inputs.auditor import read_live_page
-
-        return read_live_page(target, self.settings)
+        read = list(self._read_live([target]))
+        if isinstance(read[0], Unit):
+            return read[0]
+        raise CformcError(*(each for each in read if isinstance(each, Diagnostic)))
 
     def read_data(self, data: bytes, name: str) -> Unit:
         """By the name's ending, or where that says nothing, by the content."""

@@ -8,8 +8,9 @@ from contextlib import closing
 from typing import Any, NamedTuple
 
 from cosmic_frontends.archive.entries import Entry, Reading
-from cosmic_frontends.archive.records import HTML_TYPES, Part, Place
+from cosmic_frontends.archive.records import Part, Place
 from cosmic_frontends.browser.results import LOST_FORM
+from cosmic_frontends.net.exchange import HTML_TYPES
 from cosmic_frontends.net.urls import page_key
 
 VERSION = 1

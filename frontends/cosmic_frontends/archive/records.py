@@ -8,7 +8,6 @@ from cosmic_lang.diagnostics import Diagnostic
 
 MAX_BODY_BYTES = 50 * 2**20
 TOO_LARGE = f"it is larger than {MAX_BODY_BYTES >> 20} MiB when unpacked"
-HTML_TYPES = ("text/html", "application/xhtml+xml")
 DAMAGED = "damaged-record"
 WHOLE_FILE = "."
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 
 from cosmic_frontends.archive.entries import Entry, Kind, Reading, packed
 from cosmic_frontends.archive.formats.reading import read_part
-from cosmic_frontends.archive.records import HTML_TYPES, WHOLE_FILE, Damage, Part, Response
+from cosmic_frontends.archive.records import WHOLE_FILE, Damage, Part, Response
 from cosmic_frontends.browser.crawl.duplicates import identity
 from cosmic_frontends.browser.crawl.policy_links import PRIVACY_ADDRESS, names_policy_elsewhere, rank
 from cosmic_frontends.browser.results import LOST_FORM, Link
 from cosmic_frontends.decoding import decode_html
 from cosmic_frontends.html.excerpts import form_markup
 from cosmic_frontends.html.screening import may_hold_form
-from cosmic_frontends.net.exchange import REDIRECT_STATUSES
+from cosmic_frontends.net.exchange import HTML_TYPES, REDIRECT_STATUSES
 from cosmic_frontends.net.urls import Site, normalise, page_key, resolve
 from cosmic_lang.cform.printer import print_document
 from cosmic_lang.cform.tree import Captured, Document, Form, PageLink, Unread

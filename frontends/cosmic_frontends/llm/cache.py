@@ -3,9 +3,10 @@
 import contextlib
 import hashlib
 import json
-import os
-import tempfile
 from pathlib import Path
+
+from cosmic_frontends.writing import write_atomically
+from cosmic_lang.diagnostics import CformcError
 
 VERSION = 1
 
@@ -27,15 +28,9 @@ def read_reply(directory: Path, key: str) -> str:
 def write_reply(directory: Path, key: str, reply: str) -> None:
     """Keep a reply as one JSON file, unless the folder is read-only. Other processes see all of it or none."""
     entry = {"version": VERSION, "digest": _digest(key + reply), "reply": reply}
-    with contextlib.suppress(OSError):
-        directory.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=directory, suffix=".part")
-        try:
-            with os.fdopen(handle, "w", encoding="ascii") as file:
-                json.dump(entry, file)
-            os.replace(draft, directory / f"{key}.json")
-        finally:
-            Path(draft).unlink(missing_ok=True)
+    with contextlib.suppress(OSError, CformcError):
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)  # Replies may quote pages behind a login.
+        write_atomically(directory / f"{key}.json", json.dumps(entry))
 
 
 def _digest(text: str) -> str:

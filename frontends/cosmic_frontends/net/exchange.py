@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 REDIRECT_STATUSES = (301, 302, 303, 307, 308)
+HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
 class Exchange(NamedTuple):

@@ -1,7 +1,6 @@
 """Finding and reading lines of text, with the models that RapidOCR ships. Nothing is downloaded."""
 
 import functools
-import os
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from cosmic_frontends.pretrained import onnx_runtime
 from cosmic_frontends.vision.geometry import Rect
 from cosmic_frontends.vision.image import Pixels, crop, difference, extent, main_colour, resized, segments
 from cosmic_lang.diagnostics import CformcError, Diagnostic
@@ -112,7 +112,7 @@ def _on_plain_ground(image: Pixels, line: TextLine) -> Pixels:
 
 @functools.cache
 def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, when onnxruntime is imported
+    onnx_runtime()
     import rapidocr
 
     settings: dict[str, Any] = {

@@ -10,7 +10,6 @@ import ijson
 from cosmic_frontends.archive.formats.bodies import gunzipped
 from cosmic_frontends.archive.formats.unpacking import BrokenMember, Unpacked
 from cosmic_frontends.archive.records import (
-    HTML_TYPES,
     MAX_BODY_BYTES,
     TOO_LARGE,
     Damage,
@@ -20,6 +19,7 @@ from cosmic_frontends.archive.records import (
     Revisit,
     Wanted,
 )
+from cosmic_frontends.net.exchange import HTML_TYPES
 
 Attached = Callable[[str], bytes]
 """Reads a body that Playwright has put in a file beside the HAR. Raises `DamageError`."""

@@ -9,7 +9,7 @@ from playwright import async_api as playwright
 
 from cosmic_frontends.browser.errors import Blocked, LeavesSite, NotHtml, Unreadable, http_error
 from cosmic_frontends.browser.page.requests import Restraint, carries_form, may_send
-from cosmic_frontends.browser.page.session import FIRST_ERROR_STATUS, HTML_TYPES, Session, redirect_target
+from cosmic_frontends.browser.page.session import FIRST_ERROR_STATUS, PAGE_TYPES, Session, redirect_target
 from cosmic_frontends.net.client import media_type
 from cosmic_frontends.net.exchange import REDIRECT_STATUSES
 from cosmic_frontends.net.urls import normalise, origin
@@ -143,7 +143,7 @@ class RequestInterceptor:
         if status >= FIRST_ERROR_STATUS:
             raise http_error(status, headers)
         kind = media_type(headers.get("content-type", ""))
-        if kind not in HTML_TYPES or headers.get("content-disposition", "").lower().startswith("attachment"):
+        if kind not in PAGE_TYPES or headers.get("content-disposition", "").lower().startswith("attachment"):
             raise NotHtml(f"it is a file of type `{kind}`, not a page")
         self.restraint, self.diverted, self.forms = Restraint.WATCHING, [], []
         self.refused.clear()

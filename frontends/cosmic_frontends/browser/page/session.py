@@ -20,7 +20,7 @@ from cosmic_frontends.browser.page.launch import Browser, quietly
 from cosmic_frontends.browser.page.scripting import page_script
 from cosmic_frontends.net import client
 from cosmic_frontends.net.connections import Proxy, tls_context_with
-from cosmic_frontends.net.exchange import Exchange
+from cosmic_frontends.net.exchange import HTML_TYPES, Exchange
 from cosmic_frontends.net.hosts import is_public
 from cosmic_frontends.net.urls import Site, endpoint, normalise, resolve
 from cosmic_lang import __version__
@@ -28,7 +28,8 @@ from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 MAX_DOWNLOAD_BYTES = 30 * 1024 * 1024
 MAX_PAGE_BYTES = 5 * 1024 * 1024
-HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+PAGE_TYPES = (*HTML_TYPES, "")
+"""An answer without a type may be a page too."""
 FIRST_ERROR_STATUS = 400
 
 
@@ -151,7 +152,7 @@ class Session:
                 verify=self._verifies,
                 timeout=self.options.timeout,
                 max_bytes=MAX_PAGE_BYTES if as_page else MAX_DOWNLOAD_BYTES,
-                media_types=HTML_TYPES if as_page else (),
+                media_types=PAGE_TYPES if as_page else (),
                 record=self._record,
             )
         except client.UnwantedType as error:

@@ -1,7 +1,6 @@
 """A small sentence-embedding model, run with ONNX Runtime."""
 
 import json
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,12 +8,14 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from cosmic_frontends.pretrained import hub_file, onnx_runtime
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _MODEL_FILES = ("onnx/model.onnx", "model.onnx")
 _TOKENIZER_FILE = "tokenizer.json"
 _MAX_TOKENS = 256
+_HELP = "give `--embedding-model` a folder with `model.onnx` and `tokenizer.json`; the local method needs no model"
 
 Vectors = NDArray[np.float32]
 
@@ -30,11 +31,7 @@ class OnnxEmbedder:
     """Loads a model from a folder, or else MiniLM from Hugging Face, which shows a progress bar the first time."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        # ONNX Runtime sends its first event on import, so this must come before it.
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
+        onnxruntime = onnx_runtime()
         model = folder or DEFAULT_MODEL
         weights, tokenizer = _in_folder(folder) if folder else _downloaded(DEFAULT_MODEL)
         options = onnxruntime.SessionOptions()
@@ -75,18 +72,8 @@ def _in_folder(folder: Path) -> tuple[Path, Path]:
 
 
 def _downloaded(name: str) -> tuple[Path, Path]:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
-    def path_of(file: str) -> Path:
-        cached = try_to_load_from_cache(name, file)
-        return Path(cached if isinstance(cached, str) else hf_hub_download(name, file))
-
-    try:
-        return path_of(_MODEL_FILES[0]), path_of(_TOKENIZER_FILE)
-    except Exception as error:  # Its errors come from whichever HTTP library this version uses.
-        raise _unavailable(f"the embedding model `{name}` could not be fetched from Hugging Face") from error
+    return hub_file(name, _MODEL_FILES[0], help=_HELP), hub_file(name, _TOKENIZER_FILE, help=_HELP)
 
 
 def _unavailable(message: str) -> CformcError:
-    advice = "give `--embedding-model` a folder with `model.onnx` and `tokenizer.json`; the local method needs no model"
-    return CformcError(Diagnostic("embedding-model-unavailable", message, help=advice))
+    return CformcError(Diagnostic("embedding-model-unavailable", message, help=_HELP))

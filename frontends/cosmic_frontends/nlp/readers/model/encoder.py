@@ -1,6 +1,5 @@
 """Runs the installed encoder on ONNX Runtime."""
 
-import os
 import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from cosmic_frontends.nlp.readers.model.location import INSTALL
 from cosmic_frontends.nlp.readers.model.tokens import Span, Tokeniser
+from cosmic_frontends.pretrained import onnx_runtime
 from cosmic_lang.diagnostics import Diagnostic, FatalError
 
 _ARRAYS = ("senses", "words", "steps", "positions", "graph")
@@ -77,9 +77,7 @@ class Encoder:
 
 
 def _session_of(graph: bytes) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, and is read on import.
-    import onnxruntime
-
+    onnxruntime = onnx_runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Texts are short, so it pays better to read several at once.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from safetensors.numpy import load_file
 
 from cosmic_frontends.nlp.readers.model.graph import Array, build_graph, quantised
 from cosmic_frontends.nlp.readers.model.location import TRAINED
+from cosmic_frontends.pretrained import hub_file
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -24,17 +24,9 @@ _POSITIONS = 128
 
 def download(folder: Path) -> None:
     """Fetch the pretrained files from the model hub, with progress on standard error."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download
-
+    help = f"try again, or fetch `{WEIGHTS}` and `{PIECES}` elsewhere and pass their folder with `--from`"
     for name in SHA256:
-        try:
-            hf_hub_download(ENCODER, name, local_dir=folder)
-        except Exception as error:  # The hub's client raises its own errors, its HTTP library's, and OSError.
-            cause = str(error.__cause__ or error).strip().partition("\n")[0] or type(error).__name__
-            help = f"try again, or fetch `{WEIGHTS}` and `{PIECES}` elsewhere and pass their folder with `--from`"
-            message = f"cannot download `{name}` of `{ENCODER}`: {cause}"
-            raise CformcError(Diagnostic("model-download", message, help=help)) from None
+        hub_file(ENCODER, name, folder=folder, help=help)
 
 
 def verify(folder: Path) -> None:
