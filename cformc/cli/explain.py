@@ -43,7 +43,7 @@ def command(
         _section("Not checked without", (_wrapped(each.description or "") for each in entry.needs), colour)
         pairs = manual.exceptions_to(library, entry)
         _section("Exceptions", (_wrapped(f"{each.id} {effect}: {each.message}") for each, effect in pairs), colour)
-        _section("How to mend it", map(_wrapped, filter(None, [entry.help])), colour)
+        _section("How to fix it", map(_wrapped, filter(None, [entry.help])), colour)
         _section("Model wording", map(_wrapped, filter(None, [entry.suggestion])), colour)
     for example in manual.examples(library, entry):
         _section(f"Example: {printable(example.title)}", _code(example.source), colour)

@@ -66,7 +66,7 @@ def _entry(library: Library, entry: Rule | Exemption) -> Iterator[str]:
     facts = [("Law", _provision(each)) for each in entry.provisions] + [("Applies from", str(entry.since or ""))]
     if isinstance(entry, Rule):
         facts.append(("Not checked without", " and ".join(each.description or "" for each in entry.needs)))
-        facts.append(("To mend it", entry.help or ""))
+        facts.append(("To fix it", entry.help or ""))
         facts.append(("Model wording", entry.suggestion or ""))
     if listed := [f"- {title}: {_text(text)}" for title, text in facts if text]:
         yield "\n".join(listed)
