@@ -74,7 +74,8 @@ def relative_path(path: str | Path, start: str | Path = os.curdir) -> str:
 def unknown_version(name: str, version: object, known: int) -> CformcError:
     """The error for a file that a later release has written, or whose version is no number."""
     if type(version) is not int or version < 1:
-        message = f"the format version of `{name}` is `{json.dumps(version)}`, and must be a number such as `{known}`"
+        written = json.dumps(version, default=str)
+        message = f"the format version of `{name}` is `{written}`, and must be a number such as `{known}`"
         return CformcError(Diagnostic("unknown-version", message, name))
     message = f"`{name}` has format version {version}, and this cformc reads up to {known}"
     return CformcError(Diagnostic("unknown-version", message, name, help="upgrade cformc"))

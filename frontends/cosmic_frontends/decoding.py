@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cosmic_lang.diagnostics import CformcError, Diagnostic, Source, problem
 
@@ -16,6 +16,7 @@ _MHTML = re.compile(
 _BINARY_SIGNATURES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"PK\x03\x04", b"\x1f\x8b", b"bplist")
 _CONTROL_CHARACTER = re.compile("[\x00-\x07\x0e-\x1a\x1c-\x1f]")
 _ISO_2022_JP_ESCAPE = "\x1b$"
+_NO_BREAK_SPACES = ("\u00a0", "\u202f")
 _SAMPLE = 4096
 _BINARY_SHARE = 0.02
 _STRAY_BYTES_SHARE = 0.2
@@ -66,6 +67,25 @@ def decode_with_format(data: bytes, name: str) -> tuple[str, TextFormat]:
         raise _binary(name)
     newline = "\r\n" if "\r\n" in text else "\n"
     return text.replace("\r\n", "\n").replace("\r", "\n"), TextFormat(mark, encoding, newline)
+
+
+def parse_toml(source: Source, code: str) -> dict[str, Any]:
+    """The tables of a user's TOML file. An error has this code, and marks the place."""
+    import tomllib
+
+    try:
+        return tomllib.loads(source.text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        numbers = [int(number) for number in re.findall(r"\d+", place)]
+        start = source.offset(*numbers) if numbers else len(source.text)
+        line, help = source.line(source.position(start)[0]), None
+        if source.text.startswith(_NO_BREAK_SPACES, start):
+            help = "this is a no-break space: type a plain one in its place"
+        elif curly := re.search("[“”„‘’]", line):
+            help = f'`{curly[0]}` is a curly quote: write strings between straight quotes, `"like this"`'
+        message = f"this is not valid TOML: {cause[:1].lower()}{cause[1:]}"
+        raise CformcError(problem(code, message, source, (start, start + 1), help=help)) from None
 
 
 def decode_html(data: bytes, name: str, charset: str | None = None) -> str:

@@ -117,6 +117,14 @@ def test_a_faulty_language_file(tmp_path, old, new, words):
     assert caught.value.diagnostics[0].file == str(path)
 
 
+def test_a_language_file_as_typed_or_pasted(tmp_path):
+    path = tmp_path / "pt.toml"
+    path.write_text('format = "1"\nlanguage = "PT"\n[grammar]\nagree = "^\u00a0eu\u00a0aceito"', encoding="utf-8")
+    file = read_language_file(path)
+    (phrase,) = file.phrases()
+    assert (file.code, phrase.anchored, phrase.places) == ("pt", True, ["eu", "aceito"])
+
+
 def test_english_has_every_key():
     (english,) = built_in_vocabulary().languages["en"].files
     keys = {concept_name(table, key) for table, keys in TABLES.items() for key in keys}

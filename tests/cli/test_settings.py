@@ -23,6 +23,11 @@ def test_a_file_reads_the_same_however_it_was_saved(spelling, write):
     assert (settings.fail_on, settings.browser.max_pages) == (("warning",), 5)
 
 
+def test_a_version_in_quotes_is_that_version(write):
+    write("cformc.toml", 'version = "1"\npacks = "pecr"')
+    assert load_settings().packs == ("pecr",)
+
+
 def test_pyproject_is_found_from_below_and_paths_count_from_it(cli, write, monkeypatch):
     write("laws/house/long.crule", PACK)
     write(
@@ -42,7 +47,10 @@ def test_pyproject_is_found_from_below_and_paths_count_from_it(cli, write, monke
         ('backend = "sqlite"', "`backend` should be 'python', 'cozo' or 'souffle'"),
         ("[llm]\nmodle = 1", "cformc.toml:2:1"),
         ("packs = [“gdpr”]", "is a curly quote"),
+        ("packs =\u00a0['gdpr']", "is a no-break space"),
+        ('as-of = "30/06/2025"', "`as-of` should be a day, written as `2025-06-30`"),
         ("version = 2", "upgrade cformc"),
+        ('version = "one"', "must be a number such as `1`"),
         ('packs = "house.crule"\n[pack-settings.house]\nmost = "many"', "takes a `number`"),
         ('packs = "house.crule"\n[pack-settings.house]\nmots = 1', "did you mean `most`?"),
         ("[pack-settings.gpdr]\nx = 1", "did you mean `gdpr`?"),

@@ -165,7 +165,7 @@ def test_a_users_typology_replaces_the_built_in_one(tmp_path):
     ("name", "content", "cause"),
     [
         ("notes.txt", "", "there is no typology here"),
-        ("data.toml", "[health", "line 1|end of document"),
+        ("data.toml", "[health", "not valid TOML: expected .\\]."),
         ("data.toml", "[health]\nexample = 'x'", "`health.example`"),
         ("method.toml", "[active]\ndescription = 'x'", "`passive`"),
     ],
@@ -196,6 +196,7 @@ def test_the_head_of_a_phrase_tells_its_category():
     assert [flow.category for flow, _ in flows] == ["online_identifier", "finance"]
 
 
-def test_a_typology_may_be_saved_as_utf_16(tmp_path):
-    (tmp_path / "data.toml").write_bytes('[footwear]\r\ncues = "shoe*"\r\n'.encode("utf-16"))
+@pytest.mark.parametrize(("newline", "encoding"), [("\r\n", "utf-16"), ("\r", "utf-8")])
+def test_a_typology_reads_the_same_however_it_was_saved(tmp_path, newline, encoding):
+    (tmp_path / "data.toml").write_text('[footwear]\ncues = "shoe*"\n', encoding=encoding, newline=newline)
     assert load_typologies(tmp_path).data["footwear"].cues == ("shoe*",)

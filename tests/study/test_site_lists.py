@@ -130,3 +130,10 @@ def test_the_example():
     found = read_sites(Path(__file__).parents[2] / "examples" / "sites.csv")
     assert (len(found.entries), found.problems) == (4, [])
     assert unranked(found)[2] == ("example.net", ("News", "Travel"))
+
+
+@pytest.mark.parametrize("header", ["", "rank;domain\n"])
+def test_ranks_as_r_and_spreadsheets_write_them(read, header):
+    found = read(f"{header}1e+05;a.example\n1,5E+03;b.example\n")
+    assert [(entry.address, entry.rank) for entry in found.entries] == [("b.example", 1500), ("a.example", 100_000)]
+    assert found.problems == []

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from pathlib import Path
@@ -11,8 +10,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from cformc.model.settings import AppSettings, BrowserSettings, LlmSettings, Settings
-from cformc.pipeline.files import read_text, relative_path
+from cformc.pipeline.files import read_text, relative_path, unknown_version
 from cformc.pipeline.packs.registry import PackRegistry
+from cosmic_frontends.decoding import parse_toml
 from cosmic_lang.diagnostics import CformcError, Diagnostic, Source, Span, did_you_mean, problem
 
 VERSION = 1
@@ -31,7 +31,7 @@ _LARGEST_NUMBER = 1_000_000
 def read_settings(path: Path, *, trusted: bool) -> Settings:
     """The settings in a file. Paths in it count from its folder."""
     source = Source(str(path), read_text(path))
-    table = _parse(source)
+    table = parse_toml(source, "bad-settings")
     if path.name == "pyproject.toml":
         tools = table.get("tool", {})
         table = tools.get("cformc", {}) if isinstance(tools, dict) else tools
@@ -40,9 +40,8 @@ def read_settings(path: Path, *, trusted: bool) -> Settings:
                 problem("bad-settings", "`tool.cformc` should be a table", source, _key(source, "cformc"))
             )
     table = _normalised(table, ())
-    if table.pop("version", VERSION) != VERSION:
-        message = f"this cformc reads settings of version {VERSION}"
-        raise CformcError(problem("unknown-version", message, source, _key(source, "version"), help="upgrade cformc"))
+    if (version := table.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+        raise unknown_version(source.name, version, VERSION)
     try:
         settings = TypeAdapter(Settings).validate_python(table)
     except ValidationError as error:
@@ -90,19 +89,6 @@ def _refuse_own_programs(settings: Settings, source: Source, folder: Path) -> No
             raise CformcError(problem("untrusted-program", message, source, _key(source, key), help=help))
 
 
-def _parse(source: Source) -> dict[str, Any]:
-    try:
-        return tomllib.loads(source.text)
-    except tomllib.TOMLDecodeError as error:
-        cause, _, place = str(error).partition(" (at ")
-        numbers = [int(number) for number in re.findall(r"\d+", place)]
-        start = source.offset(*numbers) if numbers else len(source.text)
-        curly = re.search("[“”„‘’]", source.line(source.position(start)[0]))
-        help = curly and f'`{curly[0]}` is a curly quote: write strings between straight quotes, `"like this"`'
-        message = f"this is not valid TOML: {cause[:1].lower()}{cause[1:]}"
-        raise CformcError(problem("bad-settings", message, source, (start, start + 1), help=help)) from None
-
-
 def _normalised(table: Any, place: tuple[str, ...]) -> Any:
     """Keys may have `-` or `_` and any letter case, a list of one may be bare, and a size may be `WxH`."""
     if not isinstance(table, dict) or place not in _TABLES:
@@ -122,6 +108,8 @@ def _normalised(table: Any, place: tuple[str, ...]) -> Any:
 def _explain(source: Source, kind: str, place: tuple[str | int, ...], cause: str) -> Diagnostic:
     *tables, key = (part for part in place if isinstance(part, str))
     name = ".".join([*tables, key]).replace("_", "-")
+    if kind.startswith("date_"):
+        cause = "should be a day, written as `2025-06-30`"
     if kind != "unexpected_keyword_argument":
         cause = re.sub(r"^Input should be", "should be", cause).replace("valid tuple", "list")
         return problem("bad-settings", f"`{name}` {cause[:1].lower()}{cause[1:]}", source, _key(source, key))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cosmic_frontends.decoding import decode_text
+from cosmic_frontends.decoding import decode_text, parse_toml
 from cosmic_frontends.nlp.concepts import POLICY_CONCEPTS, TABLES, concept_name
-from cosmic_lang.diagnostics import CformcError, Diagnostic, did_you_mean
+from cosmic_lang.diagnostics import CformcError, Diagnostic, Source, did_you_mean
 from cosmic_lang.text.dialects import language_phrase, listed_sources
 from cosmic_lang.text.phrases import Phrase
 from cosmic_lang.text.words import fold, words_of
@@ -18,8 +17,8 @@ from cosmic_lang.text.words import fold, words_of
 FORMAT = 1
 _SETTINGS = ("format", "language", "capitals", "frequent", "ordinary", "endings", "sets")
 _PIECE = re.compile(r"[^\W_]+")
-_STARTS_WITH_WORD = re.compile(r"[!^ ]*+[\w<*#%&©$€£+](?!\$)")
-_CODE = re.compile(r"[a-z]{2,3}")
+_STARTS_WITH_WORD = re.compile(r"[!^\s]*+[\w<*#%&©$€£+](?!\$)")
+_CODE = re.compile(r"[A-Za-z]{2,3}")
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class LanguageFile:
 def read_language_file(path: Path) -> LanguageFile:
     """Load a language file, or say what is wrong with it."""
     data = _load(path)
-    if data.get("format") != FORMAT:
+    if data.get("format") not in (FORMAT, str(FORMAT)):
         raise _fault(path, f"a language file must say `format = {FORMAT}`")
     code = data.get("language")
     if not isinstance(code, str) or not _CODE.fullmatch(code):
@@ -85,18 +84,17 @@ def read_language_file(path: Path) -> LanguageFile:
     endings = _string(path, "endings", data.get("endings", "")).split()
     if (capitals := data.get("capitals")) not in (None, "names", "titles", "nouns"):
         raise _fault(path, "`capitals` must be `names`, `titles` or `nouns`")
-    return LanguageFile(path, code, capitals, frequent, ordinary, endings, sets, lists)
+    return LanguageFile(path, code.lower(), capitals, frequent, ordinary, endings, sets, lists)
 
 
 def _load(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode_text(path.read_bytes(), str(path)))
+        text = decode_text(path.read_bytes(), str(path))
     except OSError as error:
         raise _fault(path, f"cannot read the language file: {(error.strerror or 'no reason given').lower()}") from None
     except CformcError:
         raise _fault(path, "the language file is not UTF-8 text", "save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise _fault(path, f"the language file is not valid TOML: {str(error).lower()}") from None
+    return parse_toml(Source(str(path), text), "bad-language-file")
 
 
 def _strings(path: Path, data: dict[str, Any], table: str) -> dict[str, str]:

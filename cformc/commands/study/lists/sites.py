@@ -24,6 +24,8 @@ _CATEGORY_HEADINGS = (
 )
 _RANK_HEADINGS = re.compile(r"rank|ranking|rang|rango|position|platz|tranco")
 _RANK = re.compile(r"[#']?([0-9]{1,3}(?:[,.' ][0-9]{3}){1,3}|[0-9]{1,12})(?:[.,]0{1,2}|\.)?")
+_SCIENTIFIC = re.compile(r"[0-9](?:[.,][0-9]+)?[eE]\+?0?[0-9]")
+"""R and spreadsheets write 100,000 as `1e+05`."""
 _DOMAIN = re.compile(r"(?:[a-z0-9_-]+\.)+(?:[a-z]{2,}|xn--[a-z0-9-]+)\.?")
 _NUMBER = re.compile(r"[-+#]?[\d.,'/: -]*(?:[eE][-+]?\d+|%)?")
 _ENTITY = re.compile(r"&#?\w{2,8};")
@@ -136,6 +138,8 @@ def _rank_column(table: TableFile, columns: _Columns) -> int | None:
 
 def _rank(cell: str) -> int | None:
     """A rank is whole, so a point or a comma before three digits can only group thousands."""
+    if _SCIENTIFIC.fullmatch(cell) and (number := float(cell.replace(",", "."))).is_integer():
+        return int(number)
     match = _RANK.fullmatch(unicodedata.normalize("NFKC", cell))
     return int(re.sub(r"\D", "", match[1])) if match else None
 

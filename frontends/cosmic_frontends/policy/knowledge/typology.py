@@ -1,15 +1,14 @@
 """The four knowledge typologies, and how a user's own files replace them."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 
-from cosmic_frontends.decoding import decode_html
+from cosmic_frontends.decoding import decode_html, parse_toml
 from cosmic_frontends.policy.knowledge.phrases import Phrases
-from cosmic_lang.diagnostics import CformcError, Diagnostic
+from cosmic_lang.diagnostics import CformcError, Diagnostic, Source
 
 UNSPECIFIED = "unspecified"
 NAMES = ("data", "consumer", "purpose", "method")
@@ -62,12 +61,13 @@ def load_typologies(folder: Path | None = None) -> Typologies:
 
 @cache
 def _built_in(name: str) -> Typology:
-    return _parse((files(__package__) / "typologies" / f"{name}.toml").read_text(encoding="utf-8"))
+    return _parse(Source(name, (files(__package__) / "typologies" / f"{name}.toml").read_text(encoding="utf-8")))
 
 
 def _from_file(name: str, path: Path) -> Typology:
     try:
-        typology = _parse(decode_html(path.read_bytes(), str(path)))
+        text = re.sub("\r\n?", "\n", decode_html(path.read_bytes(), str(path)))
+        typology = _parse(Source(str(path), text))
         if name in _FIXED_KINDS and set(typology) != _FIXED_KINDS[name]:
             raise ValueError("its tables must be " + ", ".join(f"`{kind}`" for kind in sorted(_FIXED_KINDS[name])))
     except (OSError, ValueError) as error:
@@ -75,8 +75,8 @@ def _from_file(name: str, path: Path) -> Typology:
     return typology
 
 
-def _parse(text: str) -> Typology:
-    tables = tomllib.loads(text)
+def _parse(source: Source) -> Typology:
+    tables = parse_toml(source, "bad-typology")
     if not tables:
         raise ValueError("it is empty")
     return {name: _kind(name, table) for name, table in tables.items()}
