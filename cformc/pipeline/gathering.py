@@ -11,7 +11,7 @@ from cformc.pipeline.checking.places import label_of, position_of
 from cformc.pipeline.inputs.reader import InputReader
 from cosmic_lang.cform.tree import Item, Unread
 from cosmic_lang.datalog.ir import Value
-from cosmic_lang.diagnostics import CformcError, Diagnostic, FatalError
+from cosmic_lang.diagnostics import Diagnostic
 from cosmic_lang.facts.batch import Batch
 
 _MOST_LISTED = 5
@@ -46,13 +46,8 @@ def gather(inputs: Iterable[str | os.PathLike[str]], checker: Checker) -> InputF
     """The facts that the checker's program reads. The policy of its settings serves every site that has none."""
     reader, report = InputReader(checker.settings, checker.packs, unnamed_sites=True), Report()
     units = list(checker.valid(reader.read_all(inputs), report))
-    try:
-        policy = reader.read_policy()
-    except FatalError:
-        raise
-    except CformcError as error:
-        policy = None
-        report.errors += error.diagnostics
+    policy, problems = reader.policy_or_problems()
+    report.errors += problems
     policies = list(checker.valid([policy] if policy else [], report))
     batch = checker.facts([*units, *policies], policy=len(units) if policies else None)
     return InputFacts([*units, *policies], batch, report.errors, [*report.warnings, *_unread(units)])

@@ -61,9 +61,7 @@ def test_a_language_file_for_forms_does_not_make_its_policies_readable(tmp_path)
 def test_hundreds_of_partners_names_are_no_other_language():
     endings = ["S.A. de C.V.", "GmbH und Co. KG", "de la Publicidad S.L.", "di Milano S.p.A.", "van der Berg B.V."]
     partners = "".join(f"<li>Vela{number} {endings[number % 5]}</li>" for number in range(800))
-    policy = read(
-        (EXAMPLES / "fernhill.html").read_text() + f"<p>Our partners are:</p><ul>{partners}</ul>", flows=False
-    )
+    policy = read((EXAMPLES / "fernhill.html").read_text() + f"<p>Our partners are:</p><ul>{partners}</ul>")
     assert (policy.language, controller_of(policy)) == ("en", "Fernhill Horticulture Ltd")
 
 

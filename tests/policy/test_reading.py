@@ -118,7 +118,7 @@ def test_several_pages_are_one_policy():
 
 
 def test_without_flows_the_rest_is_still_read():
-    policy = extract_policy([("p.html", FERNHILL)], flows=False)
+    policy = extract_policy([("p.html", FERNHILL)])
     assert {type(claim).__name__ for passage in policy.passages for claim in passage.claims} == {
         "Assertion",
         "Consent",

@@ -34,20 +34,15 @@ def run_check(
     checker = Checker(settings)
     reader = InputReader(settings, checker.packs)
     files, archives = reader.plan(inputs)
-    units = chain(reader.read_expanded(files), reader.read_archives(archives))
     names = [name for name, _ in files] + [settings.policy or CFORM]
     # Made before any input is read, so that a missing or damaged model is one error, and not one for each file.
     is_source = not archives and all(name.lower().endswith((CFORM, STORE)) for name in names)
     reader_name = None if is_source else reader.annotator.name
-    try:
-        policy = reader.read_policy()
-    except FatalError:
-        raise
-    except CformcError as error:
-        policy, units = None, chain(error.diagnostics, units)
+    policy, problems = reader.policy_or_problems()
     if fork and not archives and is_worth_sharding(files, checker):
         report = check_in_shards(files, reader, checker, why=why)
     else:
+        units = chain(problems, reader.read_expanded(files), reader.read_archives(archives))
         report = checker.check(units, policy=policy, why=why)
     if audited := [name for name, _ in files if _stands_in_an_audit(name)]:
         from cformc.pipeline.checking.corrections import mark_audited_files

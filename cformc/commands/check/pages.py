@@ -101,10 +101,5 @@ def _checked(read: Callable[[InputReader], list[Unit | Diagnostic]], settings: S
     checker = Checker(settings)
     reader = InputReader(settings, checker.packs)
     units = read(reader)
-    try:
-        policy = reader.read_policy()
-    except FatalError:
-        raise
-    except CformcError as error:
-        policy, units = None, [*error.diagnostics, *units]
-    return replace(checker.check(units, policy=policy, why=why), reader=reader.annotator.name)
+    policy, problems = reader.policy_or_problems()
+    return replace(checker.check([*problems, *units], policy=policy, why=why), reader=reader.annotator.name)

@@ -66,13 +66,13 @@ class PolicyReader:
         """Load the typologies and the method now, so that a fault in the settings is reported once, not per file."""
         _ = self.typologies, self.method
 
-    def read(self, parts: Sequence[tuple[str, bytes]], *, flows: bool = True) -> Policy:
+    def read(self, parts: Sequence[tuple[str, bytes]]) -> Policy:
         """One policy from its parts, each a path or URL with its bytes."""
         method = self.method
         from cosmic_frontends.policy import extract_policy
 
         try:
-            policy = extract_policy(parts, method=method, typologies=self.typologies, flows=flows)
+            policy = extract_policy(parts, method=method, typologies=self.typologies)
         finally:
             problems = method.take_problems(parts[0][0])
         if self._keeps_problems:
@@ -111,9 +111,9 @@ class PolicyReader:
         return Unit(name, Document([*document.policies], VERSION), cform=Source(name, text))
 
 
-def read_policy(parts: Sequence[tuple[str, bytes]], settings: Settings, *, flows: bool = True) -> Policy:
+def read_policy(parts: Sequence[tuple[str, bytes]], settings: Settings) -> Policy:
     """One policy from its parts, each a path or URL with its bytes."""
-    return PolicyReader(settings).read(parts, flows=flows)
+    return PolicyReader(settings).read(parts)
 
 
 def load_policy(path_or_url: str, settings: Settings) -> Unit:

@@ -194,6 +194,15 @@ class InputReader:
 
         return load_policy(target, self.settings)
 
+    def policy_or_problems(self) -> tuple[Unit | None, list[Diagnostic]]:
+        """The same, for a run that checks its forms even if the policy cannot be read."""
+        try:
+            return self.read_policy(), []
+        except FatalError:
+            raise
+        except CformcError as error:
+            return None, list(error.diagnostics)
+
     def _units(self, data: bytes, name: str) -> Iterable[Unit]:
         if not name.lower().endswith(CFORM):
             return [self.read_data(data, name)]

@@ -73,7 +73,6 @@ def extract_policy(
     *,
     method: Method | None = None,
     typologies: Typologies | None = None,
-    flows: bool = True,
 ) -> Policy:
     """One policy from its files or pages, each given as its name and its bytes."""
     method = method or LocalMethod()
@@ -93,7 +92,7 @@ def extract_policy(
             passage.claims += [*consent, *withdrawals(text, segment), *claims, *disclosures]
         if text.language != ENGLISH:
             policy.unknown = [Unknown("flow", "data flows are read only in English")]
-        elif flows:
+        else:
             controller = policy.controllers[0].name if policy.controllers else None
             _add_flows(own, text.segments, controller, method, typologies or load_typologies())
     return policy
