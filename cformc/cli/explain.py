@@ -26,7 +26,7 @@ def command(
     package = library.packages[entry.match.package]
     kind = painted(entry.severity, entry.severity, colour) if isinstance(entry, Rule) else "exception"
     print(f"{painted(printable(entry.id), 'strong', colour)}: {kind}")
-    for paragraph in manual.paragraphs(entry) or [entry.message]:
+    for paragraph in manual.description(entry):
         print(f"\n{_wrapped(paragraph, '')}")
     law = []
     for provision in entry.provisions:
@@ -47,8 +47,8 @@ def command(
         _section("Model wording", map(_wrapped, filter(None, [entry.suggestion])), colour)
     for example in manual.examples(library, entry):
         _section(f"Example: {printable(example.title)}", _code(example.source), colour)
-    if about := [*(f"The law {law}." for law in package.about("law")), *package.about("notice")]:
-        print(f"\n{_wrapped(' '.join(about), '')}")
+    if notice := manual.notice(package):
+        print(f"\n{_wrapped(notice, '')}")
 
 
 def _section(title: str, lines: Iterable[str], colour: bool) -> None:

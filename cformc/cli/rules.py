@@ -34,7 +34,7 @@ def command(
         print(painted(printable(package.name), "strong", colour) + (f": {printable(about)}" if about else ""))
         for rule in package.rules.values():
             print(f"  {painted(f'{rule.severity:8}', rule.severity, colour)} {printable(rule.id)}")
-            summary = printable(next(iter(manual.paragraphs(rule)), rule.message))
+            summary = printable(manual.description(rule)[0])
             print(textwrap.fill(summary, terminal_width(), initial_indent=indent, subsequent_indent=indent))
         for exception in package.exceptions.values():
             print(f"  {'except':8} {printable(exception.id)}")

@@ -112,8 +112,9 @@ def run(
         "--retry-failed": retry_failed,
         "--sample": sample,
         "--score": score,
+        "--export": export,
+        "--correct": correct,
     }
-    modes |= {"--export": export, "--correct": correct}
     _at_most_one(modes)
     _at_most_one({"--anonymous": anonymous, "--export": export, "--sample": sample, "--score": score})
     drawn = _sample(first, language, with_policy)

@@ -45,11 +45,11 @@ def _pack(library: Library, package: Package) -> Iterator[str]:
     yield "<!-- Written by `cformc rules --format markdown`. Edit the pack, not this page. -->"
     if package.header and package.header.doc:
         yield _text(package.header.doc)
-    if about := [*(f"The law {law}." for law in package.about("law")), *package.about("notice")]:
-        yield _text(" ".join(about))
+    if notice := manual.notice(package):
+        yield _text(notice)
     rows = ["| rule | severity | broken when |", "|---|---|---|"]
     for name, rule in package.rules.items():
-        summary = _text(next(iter(manual.paragraphs(rule)), rule.message)).replace("|", "\\|")
+        summary = _text(manual.description(rule)[0]).replace("|", "\\|")
         rows.append(f"| [`{name}`](#{name.lower()}) | {rule.severity} | {summary} |")
     yield "\n".join(rows)
     if settings := [each for each in package.constants.values() if each.type != "phrases"]:
@@ -62,7 +62,7 @@ def _pack(library: Library, package: Package) -> Iterator[str]:
 
 def _entry(library: Library, entry: Rule | Exemption) -> Iterator[str]:
     yield f"## {entry.match.name}" if isinstance(entry, Rule) else f"## Exception: {entry.match.name}"
-    yield from map(_text, manual.paragraphs(entry) or [entry.message])
+    yield from map(_text, manual.description(entry))
     facts = [("Law", _provision(each)) for each in entry.provisions] + [("Applies from", str(entry.since or ""))]
     if isinstance(entry, Rule):
         facts.append(("Not checked without", " and ".join(each.description or "" for each in entry.needs)))

@@ -55,7 +55,7 @@ def as_sarif(report: Report, rules: Mapping[str, Rule]) -> dict[str, Any]:
 def _rule(rule: Rule) -> dict[str, Any]:
     """The same in every run, whatever was found."""
     title = rule.id.rpartition("/")[2].replace("-", " ")
-    paragraphs = manual.paragraphs(rule) or [PLACEHOLDER.sub("…", rule.message).strip() or title]
+    paragraphs = manual.description(rule)
     law = (" ".join(filter(None, [each.citation, each.link])) for each in rule.provisions)
     advice = [*paragraphs, PLACEHOLDER.sub("…", rule.help or ""), "\n".join(law), f"See `cformc explain {rule.id}`."]
     return {

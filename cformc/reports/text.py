@@ -9,6 +9,7 @@ from cformc.reports.excerpt import render
 from cformc.reports.requests import request_lines
 from cformc.reports.terminal_text import counted, painted, printable
 from cosmic_lang.diagnostics import Diagnostic
+from cosmic_lang.text.messages import shortened
 
 _LONGEST_QUOTE = 200
 _MOST_FILES = 5
@@ -88,7 +89,7 @@ def place_of(entry: Finding | NotChecked | SourcePlace) -> str:
 
 
 def _finding(finding: Finding, colour: bool, *, repeats: Sequence[Finding] = (), set_aside: bool = False) -> str:
-    quote = finding.quote if len(finding.quote) <= _LONGEST_QUOTE else f"{finding.quote[:_LONGEST_QUOTE]}…"
+    quote = shortened(finding.quote, _LONGEST_QUOTE)
     remarks = [("quote", f"“{quote}”")] if quote else []
     if finding.label is None and finding.form:
         where = [finding.page, f"form `{finding.form}`", finding.item and f"item `{finding.item}`", finding.selector]

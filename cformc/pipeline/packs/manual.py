@@ -9,9 +9,10 @@ from cformc.pipeline.packs.compiling import open_library
 from cformc.pipeline.packs.registry import PackRegistry
 from cosmic_lang.crule import tree
 from cosmic_lang.crule.compiler import Library
-from cosmic_lang.crule.compiler.model import Definition, Exemption, File, Rule, uses
+from cosmic_lang.crule.compiler.model import Definition, Exemption, File, Package, Rule, uses
 from cosmic_lang.crule.printer import print_parts
 from cosmic_lang.diagnostics import CformcError, Diagnostic, did_you_mean
+from cosmic_lang.packs import PLACEHOLDER
 
 
 class Example(NamedTuple):
@@ -50,6 +51,16 @@ def paragraphs(entry: Rule | Exemption) -> list[str]:
     if not doc and isinstance(entry, Rule) and entry.adopted:
         return paragraphs(entry.adopted)
     return [" ".join(paragraph.split()) for paragraph in doc.split("\n\n") if paragraph.strip()]
+
+
+def description(entry: Rule | Exemption) -> list[str]:
+    """Its paragraphs, or failing those its message, without the variables."""
+    return paragraphs(entry) or [PLACEHOLDER.sub("…", entry.message).strip() or entry.match.name]
+
+
+def notice(package: Package) -> str:
+    """The date of a pack's law, and what it warns of. Empty if it says neither."""
+    return " ".join([*(f"The law {law}." for law in package.about("law")), *package.about("notice")])
 
 
 def logic(entry: Rule | Exemption) -> str:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cformc.pipeline.packs.manual import paragraphs
+from cformc.pipeline.packs.manual import description
 from cformc.reports.shell import render
 from cosmic_frontends.browser.results import FormEvidence
 from cosmic_lang.crule.compiler.model import Rule
-from cosmic_lang.packs import PLACEHOLDER
 
 _OWN_ATTRIBUTE = re.compile(r"""\sdata-cformc-[\w-]+(?:=(?:"[^"]*"|'[^']*'|[^\s>]*))?""")
 
@@ -23,7 +22,7 @@ class Exhibit(NamedTuple):
 
 def labelling_page(exhibits: Sequence[Exhibit], rules: Sequence[Rule], labels_file: str) -> str:
     """The forms by id, each as it looked and as it was marked up."""
-    guide = [(rule, next(iter(paragraphs(rule)), None) or PLACEHOLDER.sub("…", rule.message)) for rule in rules]
+    guide = [(rule, description(rule)[0]) for rule in rules]
     return render(
         "study/labelling.html", exhibits=exhibits, guide=guide, labels_file=labels_file, as_written=_as_written
     )

@@ -34,7 +34,7 @@ class _Table(NamedTuple):
 def long_sheets(store: Store, figures: Figures, *, anonymous: bool) -> dict[str, Sheet]:
     """By name. Each row begins with its site."""
     sites = {address: row.site for address, row in site_rows(figures, anonymous=anonymous).items()}
-    rows, first_telling = _SiteRows(store, figures.rules, anonymous), FlowRow._fields.index("data")
+    rows, first_telling = _SiteRows(store, figures, anonymous), FlowRow._fields.index("data")
     tables = {
         "findings": _Table(
             ("rule", "severity"), ("page", "file", "form", "item", "line", "message", "quote"), rows.findings
@@ -59,9 +59,10 @@ def long_sheets(store: Store, figures: Figures, *, anonymous: bool) -> dict[str,
 class _SiteRows:
     """One site's rows of each table."""
 
-    def __init__(self, store: Store, rules: Sequence[StudyRule], anonymous: bool) -> None:
-        self._store, self._rules, self._anonymous = store, rules, anonymous
-        self._site_rules = [rule for rule in rules if rule.level != "form"]
+    def __init__(self, store: Store, figures: Figures, anonymous: bool) -> None:
+        self._store, self._rules, self._anonymous = store, figures.rules, anonymous
+        self._site_rules = [rule for rule in figures.rules if rule.level != "form"]
+        self._judged = {each.site.address: each for each in figures.sites}
 
     def findings(self, address: str) -> _Rows:
         report = self._store.check(address).report
@@ -78,11 +79,8 @@ class _SiteRows:
                 yield label, rule.id, *_cells(verdicts.of((form.file, form.name), rule.id), rule), form.consent_form
 
     def site_verdicts(self, address: str) -> _Rows:
-        check = self._store.check(address)
-        verdicts = Verdicts(check.report, self._rules)
-        # What was not read to its end cannot be clear.
-        at_least = Verdict.NOT_CHECKED if check.reason else Verdict.CLEAR
-        return ((rule.id, *_cells(max(verdicts.of(None, rule.id), at_least), rule)) for rule in self._site_rules)
+        site = self._judged[address]
+        return ((rule.id, *_cells(site.as_a_whole(site.verdicts[rule.id]), rule)) for rule in self._site_rules)
 
     def forms(self, address: str) -> _Rows:
         details = {(each.file, each.name): each for each in self._store.summary(address).forms}

@@ -107,8 +107,9 @@ def figures_json(figures: Figures, tables: dict[str, Sheet], *, anonymous: bool)
         "anonymous": anonymous,
         "study": figures.coverage,
         "versions": figures.versions,
+        "method": figures.method,
+        "sample": figures.sample._asdict(),
     }
-    about |= {"method": figures.method, "sample": figures.sample._asdict()}
     rules = Sheet(StudyRule._fields, figures.rules)
     return dumps(about | {name: sheet.records() for name, sheet in ({"rules": rules} | tables).items()})
 
