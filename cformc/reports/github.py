@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from cformc.model.results import Finding, NotChecked, Report
-from cformc.reports.places import is_file, place_in_files
+from cformc.reports.places import place_in_files, seen_at
 from cformc.reports.terminal_text import counted, printable
 from cformc.reports.text import reader_line, summary
 from cosmic_lang.diagnostics import Diagnostic
@@ -35,8 +35,7 @@ def _annotation(severity: str, title: str, entry: Finding | NotChecked | Diagnos
     values: dict[str, object] = {"title": title}
     if place := place_in_files(entry):
         values |= {"file": place.file, "line": place.line, "col": place.line and place.column}
-    if entry.file and not is_file(entry.file):
-        texts = (*texts, f"seen at {entry.file}" + "; this is its likely source" * bool(place))
+    texts = (*texts, seen_at(entry))
     properties = ",".join(
         f"{key}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for key, value in values.items()

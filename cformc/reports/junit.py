@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from cformc.model.results import Finding, Report, location_of
 from cformc.pipeline.repository import path_from_root
-from cformc.reports.places import is_file
+from cformc.reports.places import is_file, seen_at
 from cformc.reports.requests import request_lines
 from cformc.reports.text import place_of
 from cformc.reports.xml_text import xml_safe
@@ -70,6 +70,7 @@ def _case_of(finding: Finding) -> _Case:
     source = finding.likely_source
     detail = [
         place_of(finding),
+        seen_at(finding) if is_file(finding.file) else None,
         source and f"likely source: {place_of(source)}",
         finding.quote,
         "; ".join(finding.citations),

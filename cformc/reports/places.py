@@ -22,6 +22,14 @@ def place_in_files(entry: Finding | NotChecked | Diagnostic) -> SourcePlace | No
     return place._replace(file=path_from_root(place.file) or os.path.abspath(place.file))
 
 
+def seen_at(entry: Finding | NotChecked | Diagnostic) -> str | None:
+    """A line with the address of a live or captured page, which its place in the files does not tell."""
+    finding = entry if isinstance(entry, Finding) else None
+    if entry.file and not is_file(entry.file):
+        return f"seen at {entry.file}" + ("; this is its likely source" if finding and finding.likely_source else "")
+    return f"seen at {finding.page}" if finding and finding.page and finding.page != finding.file else None
+
+
 def is_file(name: str) -> bool:
     """Whether an input is neither a live page nor standard input."""
     return name != STDIN and "://" not in name and not name.startswith(("about:", "data:"))

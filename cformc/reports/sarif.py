@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from cformc.model.results import Finding, NotChecked, Report
 from cformc.pipeline.packs import manual
-from cformc.reports.places import as_relative_path, is_file, place_in_files
+from cformc.reports.places import as_relative_path, place_in_files, seen_at
 from cosmic_lang import __version__
 from cosmic_lang.crule.compiler.model import Rule
 from cosmic_lang.diagnostics import Diagnostic
@@ -72,10 +72,9 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _result(finding: Finding, index: int, seen: Counter[str]) -> dict[str, Any]:
-    lines = [finding.message, finding.quote and f"“{finding.quote}”", *finding.notes]
+    lines: list[str | None] = [finding.message, finding.quote and f"“{finding.quote}”", *finding.notes]
     lines += [f"{request.occasion}: {request.target}" for request in finding.evidence]
-    if not is_file(finding.file):
-        lines.append(f"seen at {finding.file}" + "; this is its likely source" * bool(finding.likely_source))
+    lines.append(seen_at(finding))
     location, fingerprints = _location(finding), {"cformc/v1": finding.fingerprint}
     if finding.line is None and finding.likely_source is None:
         # GitHub follows an alert by this alone. Its uploader works it out from the line, and here there is none.

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from cformc.reports.csv import as_csv
+from tests.support.archives import json_lines, ticked
 from tests.support.samples import CLEAN, CORE, TICKED
 
 
@@ -73,3 +74,9 @@ def test_github_says_why_it_doubts_and_names_pages_without_a_form_once(cli, writ
     doubt, pages, _ = cli("check", ".", "--format", "github", *CORE).out.splitlines()
     assert "in doubt" in doubt
     assert pages.endswith("file=a.cform::no form was found, here and in 2 other places")
+
+
+@pytest.mark.parametrize("format", ["sarif", "junit", "github"])
+def test_a_finding_in_an_archive_names_its_page(cli, write, format):
+    write("crawl.jsonl", json_lines({"https://a.example/join": ticked()}))
+    assert "seen at https://a.example/join" in cli("check", "crawl.jsonl", "--format", format, *CORE).out
