@@ -25,7 +25,7 @@ def command(
     as_of: options.AsOf = None,
     config: options.Config = None,
 ) -> None:
-    """Mend what needs no new wording: untick a box, drop `required`. Model wording is shown, and never written.
+    """Fix what needs no new wording: untick a box, drop `required`. Model wording is shown, and never written.
 
     Exit status: 0 the files now have no errors; 1 they have; 2 one could not be read or written.
     """

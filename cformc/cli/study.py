@@ -105,7 +105,7 @@ def run(
     score: Annotated[list[Path] | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Audit a list of sites, or read archives. Run it again to resume."""
-    from cformc.commands.study.tasks import Scope
+    from cformc.commands.study.tasks import InputChoices
 
     modes: dict[str, object] = {
         "--recheck": recheck,
@@ -138,7 +138,7 @@ def run(
     elif retry_failed:
         raise typer.Exit(study.crawl(sites, choices, retry=True))
     elif inputs:
-        raise typer.Exit(study.run(inputs, choices, Scope(drawn or Sample(), base, only)))
+        raise typer.Exit(study.run(inputs, choices, InputChoices(drawn or Sample(), base, only)))
     else:
         raise typer.Exit(study.report(drawn))
 

@@ -22,7 +22,7 @@ _HEADER = ("file", "claim", *_FLOW_COLUMNS, "evidence")
 
 
 def as_csv(summaries: Sequence[Summary]) -> str:
-    """A row for each flow, each denied flow and each purpose that rests on consent."""
+    """A row for each flow, each denied flow and each purpose that relies on consent."""
     rows: list[Sequence[object]] = []
     for summary in summaries:
         for claim, key in (("flow", "flows"), ("denied", "denied")):
@@ -53,7 +53,7 @@ def as_text(summaries: Sequence[Summary], *, colour: bool = False) -> str:
 def _sections(summary: Summary) -> Iterator[tuple[str, list[str]]]:
     flows = summary["flows"]
     consent = _grouped((one["category"] + "?" * one["maybe"], one["quote"]) for one in summary["consent"])
-    yield "purposes that rest on consent", [line for name in consent for line in _quotes(name, consent[name])]
+    yield "purposes that rely on consent", [line for name in consent for line in _quotes(name, consent[name])]
     yield "ways to withdraw", _quotes("", summary["withdrawal"])
     unread = summary["not_checked"]
     claims = _grouped((one["claim"] + "?" * (not one["certain"]), one["quote"]) for one in summary["claims"])

@@ -49,7 +49,7 @@ def apply_baseline(path: Path, report: Report) -> None:
     for entry in sorted(_read(path), key=lambda entry: _rank(entry["severity"])):
         unused[entry["file"], entry["rule"]].append(entry)
     # An unchanged form gets its own entry before a changed one can take it.
-    for is_same in (_is_unchanged, _differs_in_fields):
+    for is_same in (_is_unchanged, _is_same_but_for_fields):
         for finding in sorted(report.findings, key=lambda each: -_rank(each.severity)):
             entries = [] if finding.suppressed_by else unused[_relative(finding.file, path), finding.rule]
             severe_enough = (each for each in entries if _rank(each["severity"]) >= _rank(finding.severity))
@@ -64,7 +64,7 @@ def _is_unchanged(entry: _Entry, finding: Finding) -> bool:
     return entry["fingerprint"] == finding.fingerprint
 
 
-def _differs_in_fields(entry: _Entry, finding: Finding) -> bool:
+def _is_same_but_for_fields(entry: _Entry, finding: Finding) -> bool:
     """Release 1 wrote no anchor. Its quote is the item's text, or for a whole form its heading or button."""
     if "anchor" in entry:
         return entry["anchor"] == finding.anchor

@@ -32,7 +32,7 @@ _SHOWN_BAD_ROWS = 100
 _SHOWN_CATEGORIES = 3
 
 
-class Scope(NamedTuple):
+class InputChoices(NamedTuple):
     """What of its inputs a run takes."""
 
     sample: Sample
@@ -51,7 +51,7 @@ class Study:
         self._packs_named = packs_named
         self._anonymous = anonymous
 
-    def run(self, targets: Sequence[str], choices: running.CrawlChoices, scope: Scope) -> int:
+    def run(self, targets: Sequence[str], choices: running.CrawlChoices, scope: InputChoices) -> int:
         """Begin or resume the study, of a list of sites or of archives."""
         inputs = archive_inputs(targets, scope.base, self._path.parent)
         if inputs is not None:
@@ -130,7 +130,7 @@ class Study:
         show_problems(warnings)
         sys.stdout.write(validation_text(validation))
 
-    def _read_archives(self, inputs: Inputs, choices: running.CrawlChoices, scope: Scope) -> int:
+    def _read_archives(self, inputs: Inputs, choices: running.CrawlChoices, scope: InputChoices) -> int:
         show_problems(inputs.problems[:_SHOWN_BAD_ROWS])
         listed = _read_list(scope.only)
         tools.require_extra("study")

@@ -7,7 +7,7 @@ from cosmic_frontends.nlp.meaning import TOPICS
 from cosmic_lang.cform.tree import Assertion, Disclosure, Passage, Policy
 
 
-class Entry(NamedTuple):
+class ChecklistEntry(NamedTuple):
     """One line of the checklist."""
 
     topic: str
@@ -27,15 +27,15 @@ def _is_title(disclosure: Disclosure, passage: Passage) -> bool:
     return disclosure.quote == passage.text and not passage.text.endswith(".")
 
 
-def checklist(policy: Policy) -> list[Entry]:
+def checklist(policy: Policy) -> list[ChecklistEntry]:
     """Every topic, unless the policy was never read for disclosures: then nothing is known to be missing."""
     if not policy.was_read_for("disclosures"):
         return []
     found = {
-        each.topic: Entry(each.topic, "perhaps" if each.maybe else "covered", each.quote)
+        each.topic: ChecklistEntry(each.topic, "perhaps" if each.maybe else "covered", each.quote)
         for each in disclosures_of(policy)
     }
-    return [found.get(topic, Entry(topic, "not found")) for topic in dict.fromkeys([*TOPICS, *found])]
+    return [found.get(topic, ChecklistEntry(topic, "not found")) for topic in dict.fromkeys([*TOPICS, *found])]
 
 
 def assertions_of(policy: Policy) -> list[Assertion]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from cformc.pipeline.flows.checklist import Entry, assertions_of, checklist, not_checked
+from cformc.pipeline.flows.checklist import ChecklistEntry, assertions_of, checklist, not_checked
 from cformc.pipeline.flows.flows import claims_of, controller_of
 from cformc.reports.flow_graph import graph_data
 from cosmic_lang.cform.tree import Assertion, Consent, Policy, Withdrawal
@@ -23,7 +23,7 @@ class PolicyOverview(NamedTuple):
     consent: dict[str, dict[str, bool]]
     """Each purpose's quotes, with whether they are in doubt."""
     graph: dict[str, object]
-    checklist: list[Entry]
+    checklist: list[ChecklistEntry]
     claims: dict[str, Assertion]
     not_checked: list[str]
 

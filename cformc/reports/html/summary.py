@@ -25,7 +25,7 @@ _GAPS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class ReportSummary:
     """The figures at the top of the report."""
 
     totals: Counter[str]
@@ -81,7 +81,7 @@ class Gaps:
         return sum(each.number for each in self.counts.values())
 
 
-def summary_of(report: Report, cases: list[Case]) -> Summary:
+def summary_of(report: Report, cases: list[Case]) -> ReportSummary:
     """Counts a report's findings and forms."""
     marked = [(mark, case, finding) for case in cases for mark, finding in case.marked_findings()]
     groups: dict[tuple[int, str], list[tuple[str, Case, Finding]]] = defaultdict(list)
@@ -90,7 +90,7 @@ def summary_of(report: Report, cases: list[Case]) -> Summary:
     ordered = sorted(groups.items(), key=lambda entry: (entry[0][0], -len(entry[1]), entry[0][1]))
     faulty = {(each.file, each.form) for each in report.findings if each.severity == "error" and each.form}
     cited = {each for finding in report.findings for each in finding.provisions if each.link or each.gist}
-    return Summary(
+    return ReportSummary(
         totals=Counter(finding.severity for finding in report.findings),
         first_marks={finding.severity: mark for mark, _, finding in reversed(marked)},
         consent_forms=sum(form.consent_form for form in report.forms),

@@ -37,7 +37,7 @@ _MIN_COMMON_USES = 2
 _MIN_DOMAIN_LETTERS = 4
 
 
-class Name(NamedTuple):
+class CompanyName(NamedTuple):
     """A name, and the stretch of its sentence that it was cut from."""
 
     text: str
@@ -57,7 +57,7 @@ class Companies:
         self._lower_case = Counter(word.strip(",.;:") for text in texts for word in text.split() if word.islower())
         self._in_full: dict[str, str] = {}
 
-    def names_in(self, sentence: str) -> Iterator[Name]:
+    def names_in(self, sentence: str) -> Iterator[CompanyName]:
         """Its runs of capitalised words, and the names in lower case that a legal form or an address gives away."""
         names = [name for run in _RUN.finditer(sentence) if (name := self._name_of(run, sentence)).text]
         taken = {place for name in names for place in range(name.start, name.end)}
@@ -67,7 +67,7 @@ class Companies:
             is_own_site = "." in word[0] and owner_name(word[0]) in self._mail_domains
             if word.start() not in taken and (is_company or is_own_site or word[0] in self._domains):
                 end = legal_form.end() if legal_form else word.end()
-                names.append(Name(sentence[word.start() : end], word.start(), end))
+                names.append(CompanyName(sentence[word.start() : end], word.start(), end))
         for name in names:
             if has_legal_form(name.text) and (short := _SHORT_NAME.match(sentence, name.end)):
                 self._in_full.setdefault(short[1], name.text)
@@ -99,13 +99,13 @@ class Companies:
         is_lower_case = all(self._lower_case[word] >= _MIN_COMMON_USES for word in fold(name).split())
         return is_lower_case or phrases("consent.no_company").occur_in(name)
 
-    def _name_of(self, run: re.Match[str], sentence: str) -> Name:
+    def _name_of(self, run: re.Match[str], sentence: str) -> CompanyName:
         before = _LOWER_CASE_BEFORE.search(sentence[max(0, run.start() - _LOWER_CASE_REACH) : run.start()])
         opening = self._lower_case_opening(before[0], run[0]) if before else ""
         if opening:
-            return Name(_without_address(opening + run[0]), run.start() - len(opening), run.end())
+            return CompanyName(_without_address(opening + run[0]), run.start() - len(opening), run.end())
         own = " ".join(dropwhile(self._is_frequent, run[0].split()))
-        return Name(_trimmed(own), run.start(), run.end())
+        return CompanyName(_trimmed(own), run.start(), run.end())
 
     def _is_frequent(self, word: str) -> bool:
         """Whether it is one of the frequent words of a language other than English, such as an article."""

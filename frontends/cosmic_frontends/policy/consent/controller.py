@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cosmic_frontends.nlp.detection import ENGLISH
 from cosmic_frontends.nlp.meaning import Evidence
 from cosmic_frontends.nlp.sentences import split_sentences
-from cosmic_frontends.policy.consent.companies import Companies, Name, has_legal_form
+from cosmic_frontends.policy.consent.companies import Companies, CompanyName, has_legal_form
 from cosmic_frontends.policy.flows.parties import QUOTED_WE, is_proper_name
 from cosmic_frontends.policy.knowledge.english import phrases, words
 from cosmic_frontends.policy.knowledge.phrases import fold
@@ -194,7 +194,7 @@ def _candidates(policy: PolicyText, sentence: _Sentence, companies: Companies) -
             yield companies.in_full(name.text), [hint for hint in hints if hint in _WEIGHTS]
 
 
-def _name_as_read(policy: PolicyText, sentence: _Sentence) -> Name | None:
+def _name_as_read(policy: PolicyText, sentence: _Sentence) -> CompanyName | None:
     """The name that the reader finds, in a sentence that says who the controller is or follows one that does."""
     if not any(policy.of(text).may_say("controller") for text in (sentence.text, sentence.lead_in)):
         return None
@@ -202,18 +202,20 @@ def _name_as_read(policy: PolicyText, sentence: _Sentence) -> Name | None:
     if found is None or found.evidence < Evidence.LIKELY:
         return None
     name = sentence.text[found.start : found.end]
-    return Name(name, found.start, found.end) if any(len(word) > 1 for word in fold(name).split()) else None
+    return CompanyName(name, found.start, found.end) if any(len(word) > 1 for word in fold(name).split()) else None
 
 
-def _is_fuller(name: Name, read: Name) -> bool:
+def _is_fuller(name: CompanyName, read: CompanyName) -> bool:
     return has_legal_form(name.text) or f"({read.text})" in name.text
 
 
-def _overlap(one: Name, other: Name) -> bool:
+def _overlap(one: CompanyName, other: CompanyName) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _stands_near(policy: PolicyText, sense: str, name: Name, sentence: _Sentence, *, after: bool = False) -> bool:
+def _stands_near(
+    policy: PolicyText, sense: str, name: CompanyName, sentence: _Sentence, *, after: bool = False
+) -> bool:
     """Whether the words of a sense stand just before a name, in its sentence or its lead-in, or perhaps just after."""
     own, led = (policy.of(text).senses.get(sense) for text in (sentence.text, sentence.lead_in))
     end = name.end + _NEARBY_CHARACTERS if after else name.start
@@ -221,7 +223,7 @@ def _stands_near(policy: PolicyText, sense: str, name: Name, sentence: _Sentence
     return is_in_sentence or (led is not None and len(sentence.lead_in) - led.start + name.start <= _NEARBY_CHARACTERS)
 
 
-def _hints(policy: PolicyText, name: Name, sentence: _Sentence, earlier: str) -> list[str]:
+def _hints(policy: PolicyText, name: CompanyName, sentence: _Sentence, earlier: str) -> list[str]:
     """What the words around a name say of it."""
     before = f"{sentence.lead_in} {sentence.text[max(0, name.start - _CONTEXT_CHARACTERS) : name.start]}"
     before = before[-_CONTEXT_CHARACTERS:]
@@ -260,7 +262,7 @@ def _hints(policy: PolicyText, name: Name, sentence: _Sentence, earlier: str) ->
     return [hint for hint, holds in hints.items() if holds] + region
 
 
-def _is_announced(policy: PolicyText, name: Name, sentence: _Sentence) -> bool:
+def _is_announced(policy: PolicyText, name: CompanyName, sentence: _Sentence) -> bool:
     """Word order differs between languages. A name counts after "is" or a colon, or anywhere with a legal form."""
     own, led = policy.of(sentence.text), policy.of(sentence.lead_in)
     before = sentence.text[: name.start].rstrip()

@@ -1,7 +1,7 @@
 """Places a flow in the typologies by their phrases."""
 
 from cosmic_frontends.policy.flows.mentions import Mention
-from cosmic_frontends.policy.flows.statements import Statement
+from cosmic_frontends.policy.flows.statements import FlowStatement
 from cosmic_frontends.policy.knowledge.english import phrases, words
 from cosmic_frontends.policy.knowledge.typology import UNSPECIFIED, Typology
 
@@ -34,7 +34,7 @@ def categories_of(listed: list[Mention], typology: Typology) -> list[str]:
     return categories
 
 
-def purposes_of(statement: Statement, heading: str, typology: Typology) -> list[str]:
+def purposes_of(statement: FlowStatement, heading: str, typology: Typology) -> list[str]:
     """The purposes that the statement's words name, or else its heading's. A data type's own name is no purpose."""
     text = statement.context
     for data in statement.data:
@@ -47,7 +47,7 @@ def purposes_of(statement: Statement, heading: str, typology: Typology) -> list[
     return [UNSPECIFIED]
 
 
-def method_of(statement: Statement, category: str, surroundings: list[str], typology: Typology) -> str:
+def method_of(statement: FlowStatement, category: str, surroundings: list[str], typology: Typology) -> str:
     """By the statement's own words, then by the kind of data, then by the text around it."""
     if statement.kind == "disclose" and statement.senders[0].party != "user":
         return UNSPECIFIED

@@ -6,7 +6,7 @@ from itertools import islice, product
 from cosmic_frontends.policy.flows.classify import VAGUE, categories_of, method_of, purposes_of
 from cosmic_frontends.policy.flows.parties import Parties
 from cosmic_frontends.policy.flows.passages import PassageReader
-from cosmic_frontends.policy.flows.statements import Statement
+from cosmic_frontends.policy.flows.statements import FlowStatement
 from cosmic_frontends.policy.knowledge.typology import Typologies
 from cosmic_frontends.policy.reading.segments import Segment
 from cosmic_lang.cform.tree import Flow
@@ -30,7 +30,7 @@ def local_flows(segments: Sequence[Segment], parties: Parties, typologies: Typol
     return flows
 
 
-def _flows(segment: Segment, statements: list[Statement], typologies: Typologies) -> Iterator[Flow]:
+def _flows(segment: Segment, statements: list[FlowStatement], typologies: Typologies) -> Iterator[Flow]:
     for statement in statements:
         purposes = purposes_of(statement, segment.heading, typologies.purpose)
         for data, category in zip(statement.data, categories_of(statement.data, typologies.data), strict=True):

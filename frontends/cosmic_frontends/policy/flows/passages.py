@@ -9,7 +9,7 @@ from cosmic_frontends.nlp.sentences import split_sentences
 from cosmic_frontends.policy.flows.chunks import chunk
 from cosmic_frontends.policy.flows.mentions import Mention, data_list, lists_within, party_list
 from cosmic_frontends.policy.flows.parties import FIRST, UNKNOWN, UNNAMED, USER, Parties
-from cosmic_frontends.policy.flows.statements import Context, SentenceReader, Statement, third_parties
+from cosmic_frontends.policy.flows.statements import FlowStatement, PassageContext, SentenceReader, third_parties
 from cosmic_frontends.policy.flows.tokens import Tag
 from cosmic_frontends.policy.knowledge.english import phrases, words
 from cosmic_frontends.policy.reading.segments import Cell, Segment
@@ -32,16 +32,16 @@ def states_no_flow(sentence: str) -> bool:
 class PassageReader:
     """Reads one segment, and remembers what later sentences refer back to."""
 
-    def __init__(self, segment: Segment, parties: Parties, carried: Statement | None = None) -> None:
+    def __init__(self, segment: Segment, parties: Parties, carried: FlowStatement | None = None) -> None:
         self._segment = segment
         self.carried = carried
         """A lead-in whose items are paragraphs of their own. It holds to the end of its section."""
         self._parties = parties
-        self._found: list[Statement] = []
+        self._found: list[FlowStatement] = []
         self._last_third = UNNAMED
         self._speaks_of_user = parties.mentions_user(f"{segment.heading} {segment.text}")
 
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[FlowStatement]:
         """What the segment says flows, or does not."""
         segment = self._segment
         if segment.is_title:
@@ -61,7 +61,7 @@ class PassageReader:
         frame = self.carried or self._frame_from_titles(self._segment.headings[-2:]) or self._frame_from_label(text)
         label, _, listed = text.partition(": ")
         if listed and phrases("flows.recipients_label").is_all_of(label):
-            to_anyone = Statement([FIRST], [UNNAMED], kind="disclose", context=self._segment.heading)
+            to_anyone = FlowStatement([FIRST], [UNNAMED], kind="disclose", context=self._segment.heading)
             if self._read_item(listed, to_anyone, is_listed=False):
                 return
         is_labelled = len(_LABEL_END.split(text)[0].split()) <= _MAX_LABEL_WORDS
@@ -71,12 +71,14 @@ class PassageReader:
         if latest and text.endswith(":"):
             self.carried = latest[-1]
 
-    def _read_prose(self, line: str, frame: Statement | None = None, *, is_item: bool = True) -> list[Statement]:
+    def _read_prose(
+        self, line: str, frame: FlowStatement | None = None, *, is_item: bool = True
+    ) -> list[FlowStatement]:
         """Read a line's sentences, and give the statements of the last."""
-        latest: list[Statement] = []
+        latest: list[FlowStatement] = []
         for previous, sentence in pairwise(["", *split_sentences(line)]):
             earlier = self._found[-1] if self._found else frame
-            context = Context(earlier, frame if is_item else None, self._last_third, self._speaks_of_user)
+            context = PassageContext(earlier, frame if is_item else None, self._last_third, self._speaks_of_user)
             reader = SentenceReader(sentence, self._parties, context)
             self._last_third = next(iter(third_parties(reader.chunks, self._parties)), self._last_third)
             if states_no_flow(sentence):
@@ -91,7 +93,7 @@ class PassageReader:
             self._found += latest
         return latest
 
-    def _before_screened_words(self, sentence: str, context: Context) -> list[Statement]:
+    def _before_screened_words(self, sentence: str, context: PassageContext) -> list[FlowStatement]:
         """In "We give it to our hosts, under appropriate safeguards", what stands before the comma is a flow."""
         ends = [found.start() for found in _CLAUSE_END.finditer(sentence)][:_MAX_CLAUSES]
         end = next((end for end in reversed(ends) if not states_no_flow(sentence[:end])), None)
@@ -106,14 +108,14 @@ class PassageReader:
         for statement in self._found[-_MAX_REFERRED_TO:]:
             statement.context += f"\n{sentence}"
 
-    def _read_list(self, lead: list[Statement]) -> None:
+    def _read_list(self, lead: list[FlowStatement]) -> None:
         frames = [statement for statement in lead if not statement.in_passing] or lead
         opener = split_sentences(self._segment.lead)[-1:]
         frame = frames[-1] if frames else None
         lists_occasions = any(map(phrases("flows.occasions_follow").occur_in, opener))
         if any(map(phrases("flows.recipients_follow").occur_in, opener)) and not (frame and frame.kind == "disclose"):
             data = frame.data if frame and not frame.denied else []
-            frame = Statement([FIRST], [UNNAMED], data, kind="disclose", context=self._segment.lead)
+            frame = FlowStatement([FIRST], [UNNAMED], data, kind="disclose", context=self._segment.lead)
         if frame is None and not any(map(states_no_flow, (sentence.rstrip("?") for sentence in opener))):
             frame = self.carried or self._frame_from_titles([*self._segment.headings[-2:], *opener])
         for item in self._segment.items:
@@ -125,7 +127,7 @@ class PassageReader:
             for statement in frames if len(self._found) == before or item.text[0].islower() else ():
                 statement.context += f"\n{item.text}"
 
-    def _read_item(self, line: str, frame: Statement, *, is_listed: bool) -> bool:
+    def _read_item(self, line: str, frame: FlowStatement, *, is_listed: bool) -> bool:
         """Read a line that completes a lead-in with a receiver or with data."""
         receivers = self._leading_parties(line) if frame.kind == "disclose" else []
         if not receivers:
@@ -136,23 +138,23 @@ class PassageReader:
         self._read_prose(line)
         return True
 
-    def _frame_from_titles(self, titles: Sequence[str]) -> Statement | None:
+    def _frame_from_titles(self, titles: Sequence[str]) -> FlowStatement | None:
         """A list with no verb above it takes its meaning from a title like "Data we collect"."""
         for title in reversed(titles):
             if phrases("flows.rights_heading").occur_in(title):
                 return None
             if phrases("flows.sharing_heading").occur_in(title):
-                return Statement([FIRST], [UNNAMED], kind="disclose", context=title)
+                return FlowStatement([FIRST], [UNNAMED], kind="disclose", context=title)
             if phrases("flows.collection_heading").occur_in(title):
-                return Statement([USER], [FIRST], context=title)
+                return FlowStatement([USER], [FIRST], context=title)
         return None
 
-    def _frame_from_label(self, line: str) -> Statement | None:
+    def _frame_from_label(self, line: str) -> FlowStatement | None:
         """A line such as "Data processed: name, email address" says by itself what is collected."""
         label, colon, _ = line.partition(":")
         is_about_rights = phrases("flows.rights_heading").occur_in(self._segment.heading)
         if colon and not is_about_rights and phrases("flows.data_label").is_all_of(label):
-            return Statement([USER], [FIRST], context=self._segment.heading)
+            return FlowStatement([USER], [FIRST], context=self._segment.heading)
         return None
 
     def _leading_parties(self, line: str) -> list[Party]:
@@ -165,10 +167,10 @@ class PassageReader:
             found = [named]
         return [party for party in found if party.party == "third"]
 
-    def _read_data(self, line: str, frame: Statement, *, is_data: bool = False, is_listed: bool = False) -> bool:
+    def _read_data(self, line: str, frame: FlowStatement, *, is_data: bool = False, is_listed: bool = False) -> bool:
         """Read a line that lists data without a verb of its own: "Contact details: name, email address"."""
         first, *rest = split_sentences(line)
-        reader = SentenceReader(first, self._parties, Context())
+        reader = SentenceReader(first, self._parties, PassageContext())
         chunks = reader.chunks
         colon = next((place for place, word in enumerate(chunks) if word.tag is Tag.COLON), None)
         is_labelled = colon is not None and colon <= _MAX_LABEL_WORDS
@@ -196,7 +198,7 @@ class PassageReader:
         reasons = "\n".join(cell.text for cell in cells if cell.role in ("purpose", "source") or not cell.header)
         sources = self._parties_in(cells, "source")
         receivers = [party for party in self._parties_in(cells, "recipient") if party.party == "third"]
-        collected = Statement([party for party in sources if party != FIRST] or [USER], [FIRST], context=reasons)
+        collected = FlowStatement([party for party in sources if party != FIRST] or [USER], [FIRST], context=reasons)
         holds_data = any(cell.role == "data" for cell in cells)
         for cell in (cell for cell in cells if cell.role not in ("basis", "retention")):
             may_list_data = cell.role == "data" or (cell.role is None and holds_data == bool(cell.header))
@@ -206,11 +208,11 @@ class PassageReader:
             statement.context += f"\n{reasons}"
         if receivers:
             data = [data for statement in own for data in statement.data] or [_ANY_DATA]
-            self._found.append(Statement([FIRST], receivers, data, kind="disclose", context=reasons))
+            self._found.append(FlowStatement([FIRST], receivers, data, kind="disclose", context=reasons))
             if cells[0].role == "recipient":
                 self._found = [found for found in self._found if not any(found is other for other in own)]
 
-    def _read_cell(self, cell: Cell, frame: Statement | None) -> None:
+    def _read_cell(self, cell: Cell, frame: FlowStatement | None) -> None:
         """A cell may have lead-ins of its own: "We and Acme process the following data:"."""
         for line in cell.lines:
             if frame and self._read_data(line, frame, is_data=cell.role == "data"):

@@ -18,7 +18,7 @@ _FLOW_KINDS = ("collect", "use", "disclose", "give")
 
 
 @dataclass(slots=True)
-class Statement:
+class FlowStatement:
     """Data that goes from some parties to others. With no data, it waits for a list to supply some."""
 
     senders: list[Party]
@@ -32,12 +32,12 @@ class Statement:
     """The sentence is about something else: "we protect the data that we collect"."""
 
 
-class Context(NamedTuple):
+class PassageContext(NamedTuple):
     """What a sentence may lean on."""
 
-    earlier: Statement | None = None
+    earlier: FlowStatement | None = None
     """The statement that "this includes…" goes on with."""
-    lead_in: Statement | None = None
+    lead_in: FlowStatement | None = None
     """What the list, the table row or the heading above it says of all that follows."""
     last_third: Party = UNNAMED
     """Who "they" are."""
@@ -48,7 +48,7 @@ class Context(NamedTuple):
 class SentenceReader:
     """Reads one sentence."""
 
-    def __init__(self, sentence: str, parties: Parties, context: Context) -> None:
+    def __init__(self, sentence: str, parties: Parties, context: PassageContext) -> None:
         self._sentence = sentence
         self._parties = parties
         self._context = context
@@ -69,9 +69,9 @@ class SentenceReader:
                     return True
         return False
 
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[FlowStatement]:
         """Its statements, in order."""
-        found: list[Statement] = []
+        found: list[FlowStatement] = []
         for clause in self.clauses:
             if clause.kind == "include":
                 statement = self._inclusion(clause, found[-1] if found else self._context.earlier)
@@ -83,13 +83,13 @@ class SentenceReader:
                 found += [statement, *self._exception(clause, statement)]
         return found or self._loose_lists()
 
-    def _exception(self, clause: Clause, statement: Statement) -> list[Statement]:
+    def _exception(self, clause: Clause, statement: FlowStatement) -> list[FlowStatement]:
         """What is shared with nobody "except our couriers" is shared with them."""
         is_withheld = statement.denied and statement.kind == "disclose"
         receivers = self._after(clause, "except", "other_than") if is_withheld else []
         return [replace(statement, receivers=receivers, denied=False)] if receivers else []
 
-    def _loose_lists(self) -> list[Statement]:
+    def _loose_lists(self) -> list[FlowStatement]:
         """Where data is being enumerated, a list of it needs no verb of its own."""
         frame = self._context.earlier
         data = lists_within(self.chunks, 0, len(self.chunks), self._parties) if frame and not frame.denied else []
@@ -100,7 +100,7 @@ class SentenceReader:
             return []
         return [replace(frame, data=data, context=f"{self._sentence}\n{frame.context}", in_passing=False)]
 
-    def _transfer(self, clause: Clause) -> Statement | None:
+    def _transfer(self, clause: Clause) -> FlowStatement | None:
         is_about_manner = clause.antecedent is not None and clause.antecedent.head == "way"
         is_an_order = not clause.subjects and not clause.passive and self._context.lead_in is None
         is_an_order &= not (clause.gerund and clause.opener == "by" and "we" in fold(self._sentence).split())
@@ -112,7 +112,7 @@ class SentenceReader:
         is_asked = clause.passive and clause.lemma == "ask"
         if is_asked and any(word.head == "you" for word in clause.subjects):
             data = data_list(self.chunks, self._objects_start(clause), self._parties)
-            return Statement([USER], [FIRST], data, clause.negated, kind="give") if data else None
+            return FlowStatement([USER], [FIRST], data, clause.negated, kind="give") if data else None
         agents = self._agents(clause) if clause.passive else self._subjects(clause)
         is_giving = clause.kind in ("disclose", "give")
         statement = self._giving(clause, agents) if is_giving else self._taking(clause, agents)
@@ -129,7 +129,7 @@ class SentenceReader:
         statement.in_passing |= (clause.opener in _CONDITIONS and agents != [USER]) or clause.gerund
         return statement
 
-    def _taking(self, clause: Clause, agents: list[Party]) -> Statement | None:
+    def _taking(self, clause: Clause, agents: list[Party]) -> FlowStatement | None:
         if USER in agents:
             return None
         is_instrument = any(
@@ -141,10 +141,10 @@ class SentenceReader:
         receivers = agents or (self._context.lead_in.receivers if self._context.lead_in else [FIRST])
         sources = [party for party in self._after(clause, "from") if party not in receivers]
         if clause.kind == "use" and not sources:
-            return Statement([FIRST if receivers == [FIRST] else USER], receivers, kind="use")
-        return Statement(sources or [USER if self._context.speaks_of_user else UNKNOWN], receivers)
+            return FlowStatement([FIRST if receivers == [FIRST] else USER], receivers, kind="use")
+        return FlowStatement(sources or [USER if self._context.speaks_of_user else UNKNOWN], receivers)
 
-    def _giving(self, clause: Clause, agents: list[Party]) -> Statement | None:
+    def _giving(self, clause: Clause, agents: list[Party]) -> FlowStatement | None:
         receivers = self._indirect_object(clause) or self._after(clause, "to", "with", "among")
         if USER in receivers[:1]:
             if clause.lemma not in ("share", "disclose", "display") or "you" in fold(self._sentence).split():
@@ -155,17 +155,17 @@ class SentenceReader:
         receivers = [party for party in receivers if party != USER and party not in agents]
         if receivers and (agents or clause.passive or receivers == [FIRST] or clause.kind == "disclose"):
             by_default = USER if receivers == [FIRST] else FIRST
-            return Statement(agents or [by_default], receivers, kind="give" if receivers == [FIRST] else "disclose")
+            return FlowStatement(agents or [by_default], receivers, kind="give" if receivers == [FIRST] else "disclose")
         if USER in agents or (clause.passive and clause.lemma in ("provide", "submit", "enter", "upload", "supply")):
-            return Statement([USER], [FIRST], kind="give")
+            return FlowStatement([USER], [FIRST], kind="give")
         is_shown = clause.lemma in ("display", "publish") and clause.passive
         goes_abroad = clause.lemma == "transfer" and phrases("flows.place").occur_in(self._sentence)
         has_agent = agents or clause.passive or not clause.subjects
         if (clause.kind == "disclose" or is_shown) and has_agent and not goes_abroad:
-            return Statement(agents or [FIRST], [UNNAMED], kind="disclose")
+            return FlowStatement(agents or [FIRST], [UNNAMED], kind="disclose")
         return None
 
-    def _inclusion(self, clause: Clause, earlier: Statement | None) -> Statement | None:
+    def _inclusion(self, clause: Clause, earlier: FlowStatement | None) -> FlowStatement | None:
         """A sentence like "this information includes…" adds to the statement before it."""
         subjects = clause.subjects
         is_about_data = any(
@@ -179,7 +179,7 @@ class SentenceReader:
             return None
         if earlier is None and not any(word.is_data for word in subjects) and len(data) < 2:
             return None
-        return replace(earlier, data=data, in_passing=False) if earlier else Statement([USER], [FIRST], data)
+        return replace(earlier, data=data, in_passing=False) if earlier else FlowStatement([USER], [FIRST], data)
 
     def _agents(self, clause: Clause) -> list[Party]:
         """Who acts in a passive clause. Data is stored "with" a host as well as by one."""

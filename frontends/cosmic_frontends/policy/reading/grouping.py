@@ -21,7 +21,7 @@ def group(lines: list[Line]) -> list[Segment]:
     """Segments in reading order, each with the headings above it."""
     segments: list[Segment] = []
     headings: list[Line] = []
-    for line in _mark_items(_mend_sentences(_drop_menus(_read_bullets(lines)))):
+    for line in _mark_items(_rejoin_sentences(_drop_menus(_read_bullets(lines)))):
         if line.kind == "heading":
             headings = [above for above in headings if above.level < line.level]
         above = tuple(heading.text for heading in headings)
@@ -73,15 +73,15 @@ def _drop_menus(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _mend_sentences(lines: list[Line]) -> list[Line]:
+def _rejoin_sentences(lines: list[Line]) -> list[Line]:
     """Join a sentence that is broken across elements."""
-    mended: list[list[Line]] = []
+    sentences: list[list[Line]] = []
     for line in lines:
-        if mended and _continues(mended[-1][-1], line):
-            mended[-1].append(line)
+        if sentences and _continues(sentences[-1][-1], line):
+            sentences[-1].append(line)
         else:
-            mended.append([line])
-    return [replace(parts[0], text=_joined(parts)) for parts in mended]
+            sentences.append([line])
+    return [replace(parts[0], text=_joined(parts)) for parts in sentences]
 
 
 def _joined(parts: list[Line]) -> str:

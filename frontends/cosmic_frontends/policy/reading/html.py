@@ -20,16 +20,16 @@ _BLOCKS = frozenset(
     | {"pre", "section", "summary", "table", "td", "th", "tr", "ul", "h1", "h2", "h3", "h4", "h5", "h6"}
 )
 _HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)} | {"summary": 7, "dt": 7, "caption": 7}
-_FURNITURE_ROLES = frozenset(("navigation", "banner", "contentinfo", "menu", "menubar", "search"))
-_FURNITURE_NAME = re.compile(
+_BOILERPLATE_ROLES = frozenset(("navigation", "banner", "contentinfo", "menu", "menubar", "search"))
+_BOILERPLATE_NAME = re.compile(
     r"(?:^|\s)(?:site-|main-|page-|global-)?(?:nav|navbar|navigation|menu|footer|breadcrumbs?|skip-link)(?:$|\s)"
     r"|cookie-?(?:banner|bar|popup)|onetrust-(?:consent|banner|pc)|cybotcookiebotdialog|usercentrics-root"
 )
 _BOLD_RANK = 7
 _MAX_BOLD_HEADING_WORDS = 20
 _MAX_LIST_DEPTH = 8
-_FURNITURE_SHARE = 0.5
-"""A wrapper may be called "menu". What holds more than this share of the page's text is no furniture."""
+_BOILERPLATE_SHARE = 0.5
+"""A wrapper may be called "menu". What holds more than this share of the page's text is no boilerplate."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,16 +116,16 @@ def _is_text(node: PageElement) -> bool:
     return isinstance(node, NavigableString) and not isinstance(node, PreformattedString)
 
 
-def _is_furniture(tag: Tag, context: _Context, sizes: dict[int, int]) -> bool:
+def _is_boilerplate(tag: Tag, context: _Context, sizes: dict[int, int]) -> bool:
     if tag.name in _NEVER_TEXT:
         return True
-    if sizes.get(id(tag), 0) > _FURNITURE_SHARE * sizes[0]:
+    if sizes.get(id(tag), 0) > _BOILERPLATE_SHARE * sizes[0]:
         return False
     if tag.name == "header":
         return not context.in_content and tag.find("h1") is None
     names = f"{tag.get('id', '')} {tag.get('class', '')}".lower()
     is_footer = tag.name == "footer" and not context.in_content
-    return is_footer or tag.get("role") in _FURNITURE_ROLES or _FURNITURE_NAME.search(names) is not None
+    return is_footer or tag.get("role") in _BOILERPLATE_ROLES or _BOILERPLATE_NAME.search(names) is not None
 
 
 def _lines_of(root: Tag, sizes: dict[int, int], *, read_tables: bool) -> list[Line]:
@@ -144,7 +144,7 @@ def _lines_of(root: Tag, sizes: dict[int, int], *, read_tables: bool) -> list[Li
                 collected.pieces.append((str(node), context))
         elif node.name == "br":
             collected.end_line(by_break=True)
-        elif _is_furniture(node, context, sizes):
+        elif _is_boilerplate(node, context, sizes):
             continue
         elif read_tables and (rows := table_lines(node, lambda cell: _lines_of(cell, sizes, read_tables=False))):
             collected.end_line()
