@@ -15,7 +15,7 @@ from cformc.pipeline.inputs.formats import CFORM, STORE, is_url
 from cformc.pipeline.inputs.reader import InputReader
 from cformc.pipeline.packs.loading import load_packs
 from cosmic_lang.cform.tree import Document
-from cosmic_lang.diagnostics import CformcError, Diagnostic, FatalError
+from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 
 def run_check(
