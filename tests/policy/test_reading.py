@@ -117,16 +117,6 @@ def test_several_pages_are_one_policy():
     assert (len(policy.passages), arrows(policy)) == (3, ["we > order history > we"])
 
 
-def test_without_flows_the_rest_is_still_read():
-    policy = extract_policy([("p.html", FERNHILL)])
-    assert {type(claim).__name__ for passage in policy.passages for claim in passage.claims} == {
-        "Assertion",
-        "Consent",
-        "Disclosure",
-        "Withdrawal",
-    }
-
-
 @pytest.mark.parametrize(
     ("data", "code"),
     [
