@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from pycozo.client import Client
@@ -150,7 +151,7 @@ def test_same_origin_reaches_the_browser(command, cli, write, monkeypatch):
 
     def open_browser(settings):
         asked.append(settings.browser.same_origin)
-        return nullcontext("a browser")
+        return nullcontext(Mock())
 
     monkeypatch.setattr("cformc.pipeline.inputs.auditor.open_browser", open_browser)
     monkeypatch.setattr("cformc.pipeline.inputs.auditor.Auditor.read_page", lambda _, url, __: cform_unit(FORM, url))
