@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from cosmic_frontends.dom.elements import HEADINGS, INLINE, Element, attribute, is_dialog, markers, text_of, tidy
 from cosmic_frontends.html.flow import Loose, Part
@@ -111,10 +112,43 @@ class Neighbour:
         return self.says("page.copyright", "page.aside") and not self.says("agree", "withdrawal")
 
 
-def neighbours_of(survey: Survey, node: Element, own: set[Element], *, backwards: bool) -> tuple[list[Neighbour], bool]:
-    """An element's neighbours on one side, nearest first, up to one that is foreign; and whether none was."""
-    parent = node.getparent()
-    return ([], True) if parent is None else _usable(_neighbours(survey, node, parent, backwards=backwards), own)
+class Side:
+    """An element's neighbours on one side, nearest first, up to one that is foreign."""
+
+    def __init__(self, neighbours: Iterator[Neighbour], own: set[Element], room: int) -> None:
+        self.is_open = False
+        """Whether none is foreign, and all their text fits into the room."""
+        self.near: list[Neighbour] = []
+        """Those up to the first that does not fit. The others are read only if they are asked for."""
+        self.length = 0
+        self._further = self._usable(neighbours, own)
+        for neighbour in self._further:
+            self.near.append(neighbour)
+            self.length += len(neighbour.text)
+            if self.length > room:
+                break
+
+    def __iter__(self) -> Iterator[Neighbour]:
+        return chain(self.near, self._further)
+
+    def _usable(self, neighbours: Iterator[Neighbour], own: set[Element]) -> Iterator[Neighbour]:
+        usable = 0
+        for count, neighbour in enumerate(neighbours):
+            if count >= 2 * MOST_NEIGHBOURS or usable >= MOST_NEIGHBOURS or neighbour.holds_other_fields(own):
+                return
+            if not neighbour.text or neighbour.is_message or any(e.tag == "head" for e in neighbour.elements):
+                continue
+            if neighbour.is_foreign():
+                return
+            usable += 1
+            yield neighbour
+        self.is_open = True
+
+
+def sides_of(survey: Survey, node: Element, parent: Element, own: set[Element], room: int) -> tuple[Side, Side]:
+    """What stands before and after an element. `room` is in characters."""
+    before, after = (_neighbours(survey, node, parent, backwards=backwards) for backwards in (True, False))
+    return Side(before, own, room), Side(after, own, room)
 
 
 def _neighbours(survey: Survey, node: Element, parent: Element, *, backwards: bool) -> Iterator[Neighbour]:
@@ -148,17 +182,3 @@ def _siblings(node: Element, parent: Element, *, backwards: bool) -> Iterator[Pa
 
 def _loose(text: str | None, parent: Element) -> list[Part]:
     return [Loose(text, parent)] if text and not text.isspace() else []
-
-
-def _usable(neighbours: Iterator[Neighbour], own: set[Element]) -> tuple[list[Neighbour], bool]:
-    """The neighbours up to the first that is something else, and whether there was none such."""
-    usable: list[Neighbour] = []
-    for count, neighbour in enumerate(neighbours):
-        if count >= 2 * MOST_NEIGHBOURS or len(usable) >= MOST_NEIGHBOURS or neighbour.holds_other_fields(own):
-            return usable, False
-        if not neighbour.text or neighbour.is_message or any(e.tag == "head" for e in neighbour.elements):
-            continue
-        if neighbour.is_foreign():
-            return usable, False
-        usable.append(neighbour)
-    return usable, True

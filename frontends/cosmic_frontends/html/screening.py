@@ -13,8 +13,12 @@ _FIELD = re.compile(
 )
 _NO_ANSWER = re.compile(r"""\s(?:type=["']?(?:hidden|search|reset)|name=["']?[qs])["'\s/>]""")
 _BUTTON = re.compile(r"""\stype=["']?(?:submit|button|image)\b""")
-_WIDGET = re.compile(r"""role\s*=\s*["']?[\w ]{0,40}(?:checkbox|switch|radio|textbox|combobox|listbox)""")
-_ESCAPED_FIELD = re.compile(r"(?:&lt;|\\x3c|\\u003c|%3c|\\074)(?:input|form)|aria-pressed=[\"']?true")
+_OTHER_FIELDS = (
+    re.compile(r"""role\s*=\s*["']?[\w ]{0,40}(?:checkbox|switch|radio|textbox|combobox|listbox)"""),
+    re.compile(r"""aria-pressed=["']?true"""),
+    *(re.compile(f"{bracket}(?:input|form)") for bracket in ("&lt;", "%3c", r"\\(?:x3c|u003c|074)")),
+)
+"""Widgets, and tags whose bracket is escaped. Patterns that begin with plain text are many times faster apart."""
 _EMBEDDING_TAG = re.compile(r"<(?:i?frame|object|embed|script|form)\s[^<>]*+|<div\s[^<>]*+(?=>[^<]*+</div)")
 _CUSTOM_TAG = re.compile(r"<([a-z]++-[\w-]++)")
 _WIDE_SAMPLE = 100
@@ -28,7 +32,7 @@ def may_hold_form(data: bytes) -> bool:
     fields = (f"{match[0]}>" for match in _FIELD.finditer(text))
     if any("mail" in tag or not (_NO_ANSWER.search(tag) or _BUTTON.search(tag)) for tag in fields):
         return True
-    return bool(_WIDGET.search(text)) or bool(_ESCAPED_FIELD.search(text)) or _may_embed_form(text)
+    return any(sign.search(text) for sign in _OTHER_FIELDS) or _may_embed_form(text)
 
 
 def _may_embed_form(text: str) -> bool:

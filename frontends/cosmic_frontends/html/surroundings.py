@@ -21,7 +21,8 @@ from cosmic_frontends.html.neighbours import (
     SMALL_PRINT,
     TITLE,
     Neighbour,
-    neighbours_of,
+    Side,
+    sides_of,
 )
 from cosmic_frontends.html.survey import Survey
 
@@ -57,14 +58,13 @@ def block_of(survey: Survey, group: Group) -> list[Part]:
         is_limit = node.tag in _OUTER_LIMITS or (node.tag == "article" and (top.heading or top.lead_in or level > 1))
         if is_limit or is_dialog(node) or node.get("data-cformc-form") is not None:
             break
-        earlier, open_above = neighbours_of(survey, node, own, backwards=True)
-        later, open_below = neighbours_of(survey, node, own, backwards=False)
-        room -= sum(len(neighbour.text) for neighbour in (*earlier, *later))
-        is_closed = not (open_above and open_below) or room < 0
+        above, below = sides_of(survey, node, parent, own, room)
+        room -= above.length + below.length
+        is_closed = not (above.is_open and below.is_open) or room < 0
         is_own_block = not is_closed and not _is_outer(parent)
         is_far = node.tag == "section" or (level >= _NEAR_LEVELS and not is_own_block)
-        earlier = [] if is_far and (top.heading or top.lead_in) else _lead_in(earlier, top, in_own_block=is_own_block)
-        later = _small_print(later, titled=top.heading or top.lead_in or bool(earlier), in_own_block=is_own_block)
+        earlier = [] if is_far and (top.heading or top.lead_in) else _lead_in(above, top, in_own_block=is_own_block)
+        later = _small_print(below, titled=top.heading or top.lead_in or bool(earlier), in_own_block=is_own_block)
         before = [part for neighbour in reversed(earlier) for part in neighbour.parts] + before
         after += [part for neighbour in later for part in neighbour.parts]
         if is_closed:
@@ -93,17 +93,18 @@ def _own_top(survey: Survey, group: Group) -> _Top:
     return top
 
 
-def _lead_in(earlier: list[Neighbour], top: _Top, *, in_own_block: bool) -> list[Neighbour]:
+def _lead_in(side: Side, top: _Top, *, in_own_block: bool) -> list[Neighbour]:
     """Of what stands above a form: up to its heading, and beyond that as far as it speaks of the form."""
-    under_heading = in_own_block and not (top.heading or top.lead_in) and any(one.has_heading for one in earlier)
-    reach = 0
-    for count, neighbour in enumerate(earlier, 1):
+    under_heading = in_own_block and not (top.heading or top.lead_in) and any(one.has_heading for one in side.near)
+    earlier, reach = [], 0
+    for count, neighbour in enumerate(side, 1):
+        earlier.append(neighbour)
         if count > reach + (MOST_NEIGHBOURS if under_heading else _MOST_SKIPPED):
             break
         is_short = len(neighbour.text) <= SHORT_TEXT
         cues: tuple[str, ...]
         if top.heading:
-            is_logo = in_own_block and len(neighbour.text) <= TITLE and len(earlier) == count
+            is_logo = in_own_block and len(neighbour.text) <= TITLE and len(side.near) == count
             belongs = is_logo or (is_short and neighbour.says(*_ABOVE_A_TITLE)) or neighbour.says("by_acting")
         elif top.lead_in and not under_heading:
             is_line = neighbour.has_heading or (in_own_block and not neighbour.text.endswith("."))
@@ -126,14 +127,15 @@ def _lead_in(earlier: list[Neighbour], top: _Top, *, in_own_block: bool) -> list
     return earlier[:reach]
 
 
-def _small_print(later: list[Neighbour], *, titled: bool, in_own_block: bool) -> list[Neighbour]:
+def _small_print(side: Side, *, titled: bool, in_own_block: bool) -> list[Neighbour]:
     """Of what stands below a form: as far as it is small print, or a few words that close its block."""
-    reach = 0
-    for count, neighbour in enumerate(later, 1):
+    later, reach = [], 0
+    for count, neighbour in enumerate(side, 1):
+        later.append(neighbour)
         starts_another = neighbour.has_heading and (titled or not neighbour.says(*LEADS_IN))
         if count > reach + _MOST_SKIPPED or (starts_another and not neighbour.says("by_acting")):
             break
-        closes_block = in_own_block and len(later) <= _MOST_SKIPPED and len(neighbour.text) <= SHORT_TEXT
+        closes_block = in_own_block and len(side.near) <= _MOST_SKIPPED and len(neighbour.text) <= SHORT_TEXT
         is_unknown_print = neighbour.looks_like_small_print or (in_own_block and count == 1 and neighbour.is_unknown)
         if closes_block or is_unknown_print or neighbour.says(*SMALL_PRINT, "agree", "kind.newsletter"):
             reach = count

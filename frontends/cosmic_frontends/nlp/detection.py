@@ -4,10 +4,11 @@ import math
 import re
 import tomllib
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from typing import NamedTuple
 
 from cosmic_lang.text.words import fold, words_of
@@ -54,29 +55,29 @@ class LanguageDetector:
 
         The `declared` language settles close cases. An `expected` one also stands where no word tells.
         """
-        words = Counter(words_of(text))
-        votes = _votes(words, self.languages_of_word)
-        present = sorted(code for code, count in votes.items() if count >= _SECOND_LANGUAGE_WORDS)
-        foreign = [word for word in words if word >= _LATIN_ENDS and word.isalpha()]
-        if len(foreign) > _OTHER_SCRIPT_SHARE * len(words):
-            return Detection(self._in_other_script({word: words[word] for word in foreign}, text, declared), present)
+        words = words_of(text)
+        votes, distinct = _votes(words, self.languages_of_word), set(words)
+        present = sorted([code for code, count in votes.items() if count >= _SECOND_LANGUAGE_WORDS])
+        foreign = [] if text.isascii() else [word for word in words if word >= _LATIN_ENDS and word.isalpha()]
+        if foreign and len(set(foreign)) > _OTHER_SCRIPT_SHARE * len(distinct):
+            return Detection(self._in_other_script(foreign, text, declared), present)
         unknown = declared if declared and declared not in self._readable else UNDETERMINED
-        if not votes and not expected and len(words) >= _WORDS_TO_EXPECT_A_HIT:
+        if not votes and not expected and len(distinct) >= _WORDS_TO_EXPECT_A_HIT:
             return Detection(unknown, present)
         code = self._winner(votes, text, declared or expected)
-        return Detection(code if self._explains(code, text) else unknown, present)
+        return Detection(code if len(words) < _WORDS_OF_PROSE or self._explains(code, text) else unknown, present)
 
     def _winner(self, votes: Mapping[str, float], text: str, declared: str | None) -> str:
         """In a tie, English wins, and then a language that can be read."""
         ranked = {**self._no_votes, **votes}
         if not text.isascii():
-            for code, count in _votes(Counter(_NOT_ASCII.findall(text.lower())), self._languages_of_letter).items():
+            for code, count in _votes(_NOT_ASCII.findall(text.lower()), self._languages_of_letter).items():
                 ranked[code] = ranked.get(code, 0) + count
         if declared:
             ranked[declared] = ranked.get(declared, 0) + _DECLARED_WEIGHT
         return max(ranked, key=ranked.__getitem__)
 
-    def _in_other_script(self, words: Mapping[str, int], text: str, declared: str | None) -> str:
+    def _in_other_script(self, words: list[str], text: str, declared: str | None) -> str:
         scripts = {unicodedata.name(letter, "?").split()[0] for letter in set("".join(words))}
         is_possible = declared and declared not in _LATIN_DEFAULTS
         votes = _votes(words, self.languages_of_word)
@@ -94,13 +95,13 @@ class LanguageDetector:
         return frequent >= _FREQUENT_SHARE_OF_PROSE * len(prose)
 
 
-def _votes(counts: Mapping[str, int], languages_of: Mapping[str, list[str]]) -> dict[str, float]:
+def _votes(signs: list[str], languages_of: Mapping[str, list[str]]) -> dict[str, float]:
     """Languages share the vote of what they share. Repeats count less and less, or a list's `S.A.` would decide."""
-    votes: dict[str, float] = defaultdict(float)
-    for sign in sorted(counts.keys() & languages_of.keys()):
-        share = math.sqrt(counts[sign]) / len(languages_of[sign])
+    votes: dict[str, float] = {}
+    for sign, repeats in groupby(sorted(filter(languages_of.__contains__, signs))):
+        share = math.sqrt(len(list(repeats))) / len(languages_of[sign])
         for code in languages_of[sign]:
-            votes[code] += share
+            votes[code] = votes.get(code, 0) + share
     return votes
 
 

@@ -10,6 +10,7 @@ from cosmic_frontends.nlp.rarity import Rarity, rarity_of
 from cosmic_frontends.nlp.sentences import Sentence
 from cosmic_frontends.nlp.vocabulary import Lexicon
 from cosmic_lang.text.phrases import Hit
+from cosmic_lang.text.words import WORD
 
 _DOMAIN_END = re.compile(
     r"\.(?:com|org|net|info|app|io|co|tv|fm|ai|eu|uk|ie|ca|nz|de|at|ch|fr|be|lu|nl|it|es|mx|cl|ar)\b"
@@ -30,9 +31,13 @@ class Spelling:
 
     def __init__(self, sentence: Sentence, lexicon: Lexicon) -> None:
         self.sentence = sentence
-        self.written = [sentence.text[left:right] for left, right in sentence.spans]
         self.language = lexicon.languages[0]
         self._lexicon = lexicon
+
+    @cached_property
+    def written(self) -> list[str]:
+        """The words as they are spelt."""
+        return WORD.findall(self.sentence.text)
 
     def rarity(self, index: int) -> Rarity:
         """How rare a word is."""

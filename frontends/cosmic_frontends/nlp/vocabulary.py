@@ -79,6 +79,7 @@ class Vocabulary:
             file.phrases()  # A fault is reported now, and not when a page in that language first turns up.
         self.identify = lru_cache(maxsize=1024)(self._identify)
         self.passage_book = cache(self._passage_book)
+        self.lexicon = lru_cache(maxsize=1024)(self._lexicon)
         self._lexicons: dict[tuple[str, ...], Lexicon] = {}
 
     @cached_property
@@ -112,7 +113,7 @@ class Vocabulary:
     def _policy_files(self, code: str) -> list[LanguageFile]:
         return [*_built_in_policy_files(code), *(self.languages[code].files if code in self.languages else ())]
 
-    def lexicon(self, *codes: str | None) -> Lexicon:
+    def _lexicon(self, *codes: str | None) -> Lexicon:
         """A lexicon for those of the languages that are known."""
         known = tuple(dict.fromkeys(code for code in (*codes, ENGLISH) if code and code in self.languages))
         if known not in self._lexicons:

@@ -8,6 +8,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,10 +41,7 @@ class Network(NamedTuple):
         """The chance of each kind."""
         features = sorted(features)
         hidden = [max(0.0, sum(column)) for column in zip(*filter(None, map(self.inputs.get, features)), strict=True)]
-        scores = {
-            kind: sum([weight * value for weight, value in zip(row, hidden, strict=True)])
-            for kind, row in zip(self.kinds, self.outputs, strict=True)
-        }
+        scores = {kind: sum(map(mul, row, hidden)) for kind, row in zip(self.kinds, self.outputs, strict=True)}
         for place, _, kind in (feature.partition("kind.") for feature in features):
             if kind in scores:
                 scores[kind] += self.votes.get(place, 0.0)

@@ -7,6 +7,7 @@ their capitals can mean anything, and whether they stand where a name is expecte
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from cosmic_frontends.nlp.meaning import BOX_ROLES, Evidence, Name, Text
 from cosmic_frontends.nlp.rarity import Rarity
@@ -23,34 +24,40 @@ _FIELD_MAY_NAME = ("receive", "agree", "marketing", "name.referral")
 
 def find_name(texts: Sequence[Text], vocabulary: Vocabulary, known: Collection[str]) -> Name | None:
     """The first of the best candidates."""
+    # Only a known name can have the highest evidence, and looking for those alone is cheap.
+    for name in find_names(texts, vocabulary, known, guess=False):
+        if name.evidence is Evidence.KNOWN:
+            return name
     best = None
     for name in find_names(texts, vocabulary, known):
-        if name.evidence is Evidence.KNOWN:
+        if name.evidence is Evidence.INTRODUCED:
             return name
         if best is None or name.evidence > best.evidence:
             best = name
     return best
 
 
-def find_names(texts: Sequence[Text], vocabulary: Vocabulary, known: Collection[str]) -> Iterator[Name]:
-    """Every candidate, in order."""
+def find_names(
+    texts: Sequence[Text], vocabulary: Vocabulary, known: Collection[str], *, guess: bool = True
+) -> Iterator[Name]:
+    """Every candidate, in order. Without `guess`, only the `known` names."""
     spelled = {"".join(words_of(name)) for name in known}
     for index, text in enumerate(texts):
         lexicon = vocabulary.lexicon(*text.languages)
         holder = Holder(text.role, index, lexicon.read(text.text))
         for sentence in holder.reading.sentences:
-            for evidence, hit in _candidates(holder, Spelling(sentence, lexicon), spelled):
+            if sentence.has("page.copyright"):
+                continue
+            spelling = Spelling(sentence, lexicon)
+            found = [(_weigh_known(holder, spelling, hit), hit) for hit in _known_names(sentence.words, spelled)]
+            for evidence, hit in chain(found, _guesses(holder, spelling) if guess else ()):
                 if evidence:
                     start, end = sentence.spans[hit.start][0], sentence.spans[hit.end - 1][1]
                     yield Name(index, sentence.offset + start, sentence.offset + end, evidence)
 
 
-def _candidates(holder: Holder, spelling: Spelling, known: set[str]) -> Iterator[tuple[Evidence, Hit]]:
+def _guesses(holder: Holder, spelling: Spelling) -> Iterator[tuple[Evidence, Hit]]:
     sentence = spelling.sentence
-    if sentence.has("page.copyright"):
-        return
-    for hit in _known_names(sentence.words, known):
-        yield _weigh_known(holder, spelling, hit), hit
     if holder.role in ("textbox", "combobox", "radio") and not sentence.has(*_FIELD_MAY_NAME):
         return
     # A platform is named for its sign-in button or its captcha, unless it is the one that sends the offers.
@@ -62,14 +69,15 @@ def _candidates(holder: Holder, spelling: Spelling, known: set[str]) -> Iterator
             own = spelling.own_words(run)
             name = Hit(own[0], own[-1] + 1) if own and not spelling.has_legal_form(run) else run
             yield weigh_run(holder, spelling, run, own), name
-    for index in range(len(sentence.words)):
+    for index in range(len(sentence.words)) if sentence.has("name.before", "name.near", "name.after") else ():
         if index not in barred and is_lower_case_name(spelling, index):
             yield Evidence.LIKELY, Hit(index, index + 1)
 
 
 def _known_names(words: list[str], known: set[str]) -> Iterator[Hit]:
     """Names are compared without spaces, so the host `acmetools` finds `Acme Tools`."""
-    for start in range(len(words) if known else 0):
+    whole = "".join(words)
+    for start in range(len(words) if any(name in whole for name in known) else 0):
         joined = ""
         for end, word in enumerate(words[start : start + _MOST_WORDS], start + 1):
             joined += word
