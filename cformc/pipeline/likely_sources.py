@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cformc.model.results import Finding, Report, SourcePlace
 from cformc.model.settings import Settings
-from cformc.pipeline.files import read_bytes
+from cformc.pipeline.files import read_bytes, relative_path
 from cformc.pipeline.inputs.captures import is_own_report
 from cformc.pipeline.inputs.formats import PAGES, TEMPLATES
 from cformc.pipeline.inputs.walking import files_in
@@ -168,7 +168,7 @@ def _files(root: Path, settings: Settings) -> Iterator[_File]:
             if os.path.getsize(path) <= _LARGEST_FILE and not is_own_report(data := read_bytes(path)):
                 text = decode_html(data, path)
                 if not (_OWN_JSON.match(text) or (not path.endswith(PAGES) and _MINIFIED.search(text))):
-                    yield _File(os.path.relpath(path), Path(path).relative_to(root).as_posix(), text)
+                    yield _File(relative_path(path), Path(path).relative_to(root).as_posix(), text)
 
 
 def _unescaped(match: re.Match[str]) -> str:

@@ -1,5 +1,6 @@
 """A live finding leads to the file and the line that made it."""
 
+import os
 from dataclasses import replace
 
 import pytest
@@ -52,3 +53,14 @@ def test_the_likely_place(files, place, saved, write):
     (finding,) = [replace(each, selector="#mantine-8c1d") for each in saved.findings]
     conclude(replace(saved, findings=[finding]), Settings(), [URL])
     assert (finding.likely_source and finding.likely_source[:2]) == place
+
+
+def test_a_source_on_another_drive_keeps_its_whole_path(saved, write, monkeypatch):
+    def across_drives(*paths):
+        raise ValueError("path is on mount 'D:', start on mount 'C:'")
+
+    source = write("Join.jsx", BOX)
+    monkeypatch.setattr(os.path, "relpath", across_drives)
+    (finding,) = [replace(each, selector="#mantine-8c1d") for each in saved.findings]
+    conclude(replace(saved, findings=[finding]), Settings(), [URL])
+    assert finding.likely_source[0] == str(source.absolute())
