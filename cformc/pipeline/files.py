@@ -81,11 +81,22 @@ def unknown_version(name: str, version: object, known: int) -> CformcError:
     return CformcError(Diagnostic("unknown-version", message, name, help="upgrade cformc"))
 
 
+def require_version(path: Path, version: object, known: int) -> None:
+    """Stop unless a file's format is this release's or an earlier one's."""
+    if version not in range(1, known + 1):
+        raise unknown_version(str(path), version, known)
+
+
 @contextmanager
 def stored_json(path: Path, kind: str, code: str, help: str | None = None) -> Iterator[Any]:
     """A JSON file's data. If it is not of the shape that the block expects, that is the file's fault."""
     try:
         yield json.loads(read_text(path))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"line {error.lineno} is not valid JSON" if type(error) is json.JSONDecodeError else "its keys differ"
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"line {error.lineno} is not valid JSON"
+        elif isinstance(error, KeyError):
+            cause = f"the key `{error.args[0]}` is missing"
+        else:
+            cause = "a value in it is of the wrong kind"
         raise CformcError(Diagnostic(code, f"`{path}` is not {kind}: {cause}", str(path), help=help)) from None

@@ -137,6 +137,10 @@ def test_decisions_add_up_and_stay(folder):
     assert run("verify", folder).status == 0
 
 
+def test_decisions_hold_however_the_time_of_the_visit_is_spelt(folder):
+    assert "1 dismissed by a reviewer" in decide(folder, CONTROLLER, visited="2026-03-01 10:00:00.000+01:00").out
+
+
 def test_no_decision_dismisses_a_violation(folder):
     assert "warning[unused-decision]" in decide(folder, TICKED).out
     assert [each["rule"] for each in report_of(folder)["findings"]].count(TICKED) == 4

@@ -38,10 +38,19 @@ def test_a_fixed_file_keeps_its_owner(cli, write):
     assert (page.stat().st_uid, page.stat().st_gid) == owner
 
 
-def test_a_version_in_quotes_is_named_as_the_fault(cli, write):
-    baseline = write("baseline.json", '{"baseline": "1", "findings": []}')
-    run = cli("check", write("page.html", TICKED), "--baseline", baseline)
-    assert (run.status, 'is `"1"`, and must be a number' in run.err) == (2, True)
+@pytest.mark.parametrize(
+    ("command", "text", "cause"),
+    [
+        ("check page.html --baseline", '{"baseline": "1", "findings": []}', 'is `"1"`, and must be a number'),
+        ("check page.html --baseline", '{"baseline": 1, "findings": [{}]}', "the key `file` is missing"),
+        ("check page.html --baseline", '{"baseline": 1, "findings": null}', "of the wrong kind"),
+        ("diff stored.json", '{"schema": "1"}', 'is `"1"`, and must be a number'),
+    ],
+)
+def test_the_fault_in_a_stored_file_is_named(cli, write, command, text, cause):
+    write("page.html", TICKED)
+    run = cli(*command.split(), write("stored.json", text))
+    assert (run.status, cause in run.err) == (2, True)
 
 
 def test_a_path_on_another_drive_stays_absolute(monkeypatch):

@@ -9,7 +9,7 @@ from typing import Any
 from cformc.model.audit import SiteAudit
 from cformc.model.decisions import SCHEMA, FindingKey
 from cformc.model.results import Decision, Report
-from cformc.pipeline.files import stored_json, unknown_version, write_atomically
+from cformc.pipeline.files import require_version, stored_json, write_atomically
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 from cosmic_lang.packs import CompiledPacks
 
@@ -20,9 +20,9 @@ _SAVE_AGAIN = "open this audit's report.html, and save the decisions from there"
 def read_decisions(path: Path, site: SiteAudit) -> Decisions:
     """The decisions in a file, which must be about this very visit."""
     with stored_json(path, "a file of decisions", "bad-decisions", _SAVE_AGAIN) as data:
-        if data["schema"] > SCHEMA:
-            raise unknown_version(str(path), data["schema"], SCHEMA)
-        if (data["url"], data["visited"]) != (site.url, site.started):
+        require_version(path, data["schema"], SCHEMA)
+        # A tool that rewrites JSON may spell the same time otherwise.
+        if data["url"] != site.url or datetime.fromisoformat(data["visited"]) != datetime.fromisoformat(site.started):
             message = f"`{path}` is about another audit: that of `{data['url']}` at {data['visited']}"
             raise CformcError(Diagnostic("stale-decisions", message, str(path), help=_SAVE_AGAIN))
         return {

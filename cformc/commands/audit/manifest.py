@@ -16,8 +16,8 @@ from cformc.pipeline.files import (
     ATTEMPT_FOLDER,
     cause_of,
     read_bytes,
+    require_version,
     stored_json,
-    unknown_version,
     write_atomically,
 )
 from cformc.pipeline.lock import lock_file
@@ -40,8 +40,7 @@ def read_manifest(folder: Path) -> Manifest | None:
     if not path.exists():
         return None
     with stored_json(path, "a manifest", "bad-manifest", "restore it from a copy, or audit the site again") as data:
-        if data["schema"] > SCHEMA:
-            raise unknown_version(str(path), data["schema"], SCHEMA)
+        require_version(path, data["schema"], SCHEMA)
         return TypeAdapter(Manifest).validate_python(data)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from cformc.model.results import Finding, Report, location_of
-from cformc.pipeline.files import relative_path, stored_json, unknown_version, write_atomically
+from cformc.pipeline.files import relative_path, require_version, stored_json, write_atomically
 from cformc.reports.json import dumps
 from cformc.reports.places import is_file
 from cformc.reports.terminal_text import counted
@@ -100,7 +100,6 @@ def _read(path: Path) -> list[_Entry]:
     if not path.exists():
         raise CformcError(Diagnostic("missing-file", f"there is no baseline `{name}`", name, help=_RENEW))
     with stored_json(path, "a baseline", "bad-baseline") as data:
-        if data["baseline"] != VERSION:
-            raise unknown_version(name, data["baseline"], VERSION)
+        require_version(path, data["baseline"], VERSION)
         keys = ("file", "rule", "severity", "fingerprint")
         return [entry | {key: str(entry[key]) for key in keys} for entry in data["findings"]]

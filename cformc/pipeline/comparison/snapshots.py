@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from cformc.model.results import SCHEMA, CheckedForm, Correction, Report, location_of
 from cformc.model.study import SiteResult
 from cformc.pipeline.checking.corrections import corrections_of
-from cformc.pipeline.files import opening_of, stored_json, unknown_version
+from cformc.pipeline.files import opening_of, require_version, stored_json
 from cformc.pipeline.store import STORE_FILE, Store
 from cosmic_frontends.net.urls import Site, page_key
 from cosmic_lang.diagnostics import CformcError, Diagnostic
@@ -98,8 +98,7 @@ def _study_run(store: Store) -> StoredRun:
 
 def _report_run(path: Path) -> StoredRun:
     with stored_json(path, "a report", "not-a-report", _EXPECTED) as data:
-        if data["schema"] > SCHEMA:
-            raise unknown_version(str(path), data["schema"], SCHEMA)
+        require_version(path, data["schema"], SCHEMA)
         if "study" in data:
             message = f"`{path}` holds a study's figures, not its findings"
             raise CformcError(Diagnostic("not-a-report", message, help=f"give the study's folder, or its {STORE_FILE}"))
