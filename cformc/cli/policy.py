@@ -8,7 +8,6 @@ import typer
 
 from cformc.cli import options
 from cformc.model.exit_status import TROUBLE
-from cformc.pipeline.files import read_text
 from cformc.pipeline.inputs.policies import PolicyReader
 from cformc.pipeline.settings import load_settings
 from cformc.pipeline.tools import require_extra
@@ -41,10 +40,10 @@ def command(
         raise typer.BadParameter("a comparison is shown only in the formats text and json", param_hint="--declared")
     require_extra("policy")
     from cformc.commands.policy import read_policies, rendered
-    from cformc.pipeline.flows.declared import parse_declared
+    from cformc.pipeline.inputs.declared import read_declared
 
     settings = load_settings(config, annotator=annotator, typologies=typologies, embedding_model=embedding_model)
-    entries = parse_declared(read_text(declared), str(declared)) if declared else None
+    entries = read_declared(declared) if declared else None
     reader = PolicyReader(settings, keep_problems=True)
     policies = read_policies(reader, targets, join=join)
     if policies or format == "json":

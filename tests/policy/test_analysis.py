@@ -1,10 +1,11 @@
 import networkx as nx
 import pytest
 
-from cformc.pipeline.flows.declared import compare, parse_declared
+from cformc.pipeline.flows.declared import compare
 from cformc.pipeline.flows.graph import centrality, flow_graph
 from cformc.pipeline.flows.statistics import FIRST_PARTY, THIRD_PARTY, TOTALS, risk_scores, statistics
 from cformc.pipeline.flows.summary import summarise
+from cformc.pipeline.inputs.declared import read_declared
 from cformc.reports.flow_graph import as_graphml
 from cosmic_frontends.policy.knowledge.typology import load_typologies
 from cosmic_lang.cform.tree import Flow, Party, Passage, Policy
@@ -106,13 +107,16 @@ def test_comparison_with_a_declared_list():
         ("list.txt", "# From the store\n- Name\n\nEmail address\nName\n"),
         ("list.json", '["Name", "Email address"]'),
         ("list.csv", 'Store label;\nData type;Shared\nName;yes\n"Email address";no\n'),
+        ("list.txt", "```\n\tName\n\tEmail address\n```\n"),
+        ("list.csv", 'Purpose,Data type\nAccount,Name\n"News, offers","Email\naddress"\n'),
+        ("list.csv", "Données;Partagé\nData type;Shared\nName;déjà\nEmail address;no\n".encode("cp1252")),
     ],
 )
-def test_declared_lists(name, text):
-    assert parse_declared(text, name) == ["Name", "Email address"]
+def test_declared_lists(write, name, text):
+    assert read_declared(write(name, text)) == ["Name", "Email address"]
 
 
-@pytest.mark.parametrize("text", ["[1]", '{"a": 1}', "[oops"])
-def test_a_bad_declared_list(text):
+@pytest.mark.parametrize("text", ["[1]", '{"a": 1}', "[oops", '// the label\n["Name"]'])
+def test_a_bad_declared_list(write, text):
     with pytest.raises(CformcError, match="not a list of data types"):
-        parse_declared(text, "list.json")
+        read_declared(write("list.json", text))

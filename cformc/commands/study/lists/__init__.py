@@ -1,1 +1,1 @@
-"""Site lists, and other tables, as people keep them."""
+"""Lists of sites and of archives, as people keep them."""

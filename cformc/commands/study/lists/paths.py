@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
-from cformc.commands.study.lists.table import SPACES, Row, TableFile
 from cformc.pipeline.inputs.formats import is_url
+from cformc.pipeline.inputs.tables import SPACES, Row, TableFile
 from cosmic_frontends.archive.formats.recognition import format_by_name
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 

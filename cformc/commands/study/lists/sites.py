@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from cformc.commands.study.lists.table import SPACES, Row, TableFile, heading_words
 from cformc.model.study import Listed
+from cformc.pipeline.inputs.tables import SPACES, Row, TableFile, heading_words
 from cosmic_frontends.net.hosts import is_loopback, literal
 from cosmic_frontends.net.urls import endpoint, has_scheme, page_key, start_address
 from cosmic_lang.diagnostics import CformcError, Diagnostic

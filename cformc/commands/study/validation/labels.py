@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from cformc.commands.study.lists.table import Row, TableFile, heading_words
 from cformc.commands.study.validation.sample import ID_COLUMN
+from cformc.pipeline.inputs.tables import Row, TableFile, heading_words
 from cformc.pipeline.statistics.agreement import CONSENT_COLUMN, Labels
 from cosmic_lang.diagnostics import CformcError, Diagnostic, did_you_mean
 

@@ -44,7 +44,9 @@ class Row(NamedTuple):
 class TableFile:
     """A file's rows, less blank ones and comments. Its separator is the one that best sets apart the cells sought."""
 
-    def __init__(self, path: Path | str, is_sought: Callable[[str], bool]) -> None:
+    def __init__(
+        self, path: Path | str, is_sought: Callable[[str], bool], separators: Sequence[str] = _SEPARATORS
+    ) -> None:
         # Diagnostics quote their line, and a login has no place in a log.
         self.source = Source(str(path), _LOGIN.sub("…@", _text_of(path)))
         self._lines = self.source.text.split("\n")
@@ -56,7 +58,7 @@ class TableFile:
             rows = islice(_rows(self._lines, separator), _SNIFFED_ROWS)
             return sum(len(row.cells) > 1 and any(map(is_sought, row.cells)) for row in rows)
 
-        self.separator = max(_SEPARATORS, key=merit)
+        self.separator = max(separators, key=merit)
         self.rows = list(_rows(self._lines, self.separator))
 
     def problem(self, row: Row, code: str, message: str, help: str | None, severity: Severity = "error") -> Diagnostic:
