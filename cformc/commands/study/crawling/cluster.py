@@ -21,6 +21,11 @@ _MOST_DEFAULT_WORKERS = 8
 _BYTES_PER_WORKER = 3 * 2**29
 _CONNECT_SECONDS = 15
 _LOOPBACK = "127.0.0.1"
+_DASK_SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    # Or it keeps its last thousand messages, each with the pages of a task.
+    "distributed.admin.low-level-log-length": 0,
+}
 
 
 def default_workers() -> int:
@@ -36,8 +41,8 @@ def connected(scheduler: str | None, workers: int) -> Iterator[Client]:
     for name in ("distributed", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
+        stack.enter_context(dask.config.set(_DASK_SETTINGS))
         if scheduler is None:
-            stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
             cluster = library.LocalCluster(
                 n_workers=workers,
                 threads_per_worker=1,
