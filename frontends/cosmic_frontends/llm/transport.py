@@ -156,12 +156,11 @@ class Transport:
         if not isinstance(error, openai.APIStatusError):
             return ModelError.of("model-unreachable", f"{server} cannot be reached", f"start it, or {URL_HELP}")
         status = f"HTTP {error.status_code}"
-        if isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError) or _BAD_KEY.search(
-            error.message
-        ):
+        is_denied = isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError)
+        if is_denied or _BAD_KEY.search(str(error.body)):
             # Its own words are left out, since they may hold part of the key.
             return ModelError.of("model-denied", f"{server} refused access ({status})", "check OPENAI_API_KEY")
-        words = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        words = _words_of(error.body)
         complaint = f"{status}: {self.excerpt(str(words))}" if words else status
         if error.status_code == _PAYMENT_REQUIRED or _NO_CREDIT.search(str(error.body)):
             return ModelError.of("model-out-of-credit", f"the account at {server} has no credit left ({complaint})")
@@ -174,6 +173,13 @@ class Transport:
         if isinstance(error, openai.InternalServerError):
             return ModelError.of("model-failed", f"{server} failed ({complaint})")
         return ModelError.of("model-rejected", f"{server} rejected the question ({complaint})")
+
+
+def _words_of(body: object) -> object:
+    match body:
+        case {"message": words} | [{"error": {"message": words}}, *_]:  # Gemini puts its error in a list.
+            return words
+    return body
 
 
 def _spare_retries(response: Any) -> None:
