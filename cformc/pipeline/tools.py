@@ -113,6 +113,11 @@ def reader(settings: Settings, data: FrontendData) -> Reader:
 
     if reader_name(settings) != "model":
         return ListReader(_vocabulary(data.language_files))
+    if settings.annotator == "auto" and not has_extra("model"):
+        # The cache is shared, so another environment may have installed the model.
+        message = f"a model is installed in `{model_folder()}`, and this cformc lacks the `model` extra that reads it"
+        help = f"pass `--annotator local`, or run: {install_command('model')}"
+        raise CformcError(Diagnostic("missing-extra", message, help=help))
     require_extra("model")
     from cosmic_frontends.nlp.readers.model.reader import ModelReader
 

@@ -8,7 +8,8 @@ from threading import Thread
 
 import pytest
 
-from cosmic_frontends.nlp.readers.model.location import TRAINED
+from cformc.pipeline.tools import EXTRAS
+from cosmic_frontends.nlp.readers.model.location import TRAINED, file_name
 from tests.support.html_forms import box, registration
 from tests.support.model import PATH, needs_model
 
@@ -53,6 +54,14 @@ def test_another_versions_model_is_no_silent_change_of_reader(cli, write, folder
     run = cli("check", page)
     assert (run.status, "another version" in run.err) == (2, True)
     assert cli("check", page, "--annotator", "local").status == 1
+
+
+def test_a_model_that_another_environment_installed_is_named_as_the_cause(cli, write, folder, monkeypatch):
+    (folder / file_name()).write_bytes(b"")
+    monkeypatch.setitem(EXTRAS, "model", ("no_such_module",))
+    run = cli("check", write("page.html", ENGLISH))
+    assert (run.status, f"a model is installed in `{folder}`" in run.err) == (2, True)
+    assert "--annotator local" in run.err
 
 
 @needs_model
