@@ -33,7 +33,7 @@ from cosmic_frontends.policy.llm import embedding
 from cosmic_lang.cform.tree import Policy
 from tests.policy.test_llm import LetterCounts
 from tests.support.archives import POLICY_PAGE, by_record, page, record, ticked
-from tests.support.model_server import ModelServer, refusal, status
+from tests.support.model_server import ModelServer, Response, cut_off, refusal, status
 from tests.support.sites import WebServer, links, started_browser
 from tests.support.studies import TICKED, build_study, form, table_of, visit
 
@@ -57,12 +57,15 @@ QUERY = "query 'collects(E, email)' sound.cform"
 COMMANDS = {
     f"{CHECK} page.html": (*READER, OUTPUT, FOLDER),
     f"{CHECK} URL/join": (*READER, SITE),
+    f"{CHECK} URL/join --probe": (*READER, SITE),
+    f"{CHECK} URL/new.warc.gz": (SITE,),
     f"{CHECK} new.warc.gz": (*READER, POLICY, *ARCHIVE),
     f"{CHECK} --policy policy.html": READER,
     f"{CHECK} --policy URL/privacy": (SITE,),
     f"{CHECK} form.png": (DEAD, REFUSAL),
+    "check --serve . /page.html --write-baseline baseline.json": READER,
     "extract page.html": (*READER, OUTPUT),
-    "extract URL/join": (DEAD, SITE),
+    "extract URL/join": (*READER, SITE),
     "extract new.warc.gz": (*READER, POLICY, *ARCHIVE),
     "facts sound.cform page.html --out facts": (*READER, FOLDER),
     "facts sound.cform page.html --out facts --format json": (REFUSAL, FOLDER),
@@ -84,13 +87,14 @@ COMMANDS = {
     "audit --recheck --from-capture --out checked": ARCHIVE,
     "verify checked": (*ARCHIVE, OUTPUT),
     "diff live live": (OUTPUT,),
-    "study run sites.txt --out live --scheduler CLUSTER": (DEAD, SITE),
+    "study run sites.txt --out live --scheduler CLUSTER": (*READER, SITE, OUTPUT),
+    "study run URL/new.warc.gz --out remote --scheduler CLUSTER": (SITE,),
     "study retry --out live --scheduler CLUSTER": (*READER, POLICY, SITE),
     "study recheck --out live": (OUTPUT, FOLDER),
     "study report --out live": (OUTPUT, FOLDER),
-    "study export a.example --out live": (FOLDER,),
+    "study export a.example --out live": (OUTPUT, FOLDER),
     "study correct a.example --out live": (OUTPUT, FOLDER),
-    "study sample 1 --out live": (FOLDER,),
+    "study sample 1 --out live": (OUTPUT, FOLDER),
     "study score labels.csv --out live": (OUTPUT, FOLDER),
     "study run old.warc.gz new.warc.gz --out captured --scheduler CLUSTER": (*READER, *ARCHIVE, OUTPUT, FOLDER),
     "study run new.warc.gz --out captured --scheduler CLUSTER": (DEAD, REFUSAL, POLICY, *ARCHIVE),
@@ -243,7 +247,7 @@ def site(*, dead=False):
 
 @pytest.mark.parametrize(("command", "fault"), [(each, fault) for each in COMMANDS for fault in COMMANDS[each]])
 def test_a_fault_never_passes_and_costs_nothing_stored(project, cli, request, command, fault):
-    if re.search("URL|retry|sites.txt|recorded", command):
+    if re.search("URL|serve|retry|sites.txt|recorded", command):
         request.getfixturevalue("with_browser")
     cluster = request.getfixturevalue("cluster") if "CLUSTER" in command else ""
     with site(dead=fault == SITE) as url:
@@ -347,3 +351,36 @@ def test_a_category_brings_no_escape_to_the_terminal_or_a_table(project, cli):
     assert table_of(Path("live/tables/categories.csv"))[0]["category"].startswith("sh")
     shown = run.out + run.err + "".join(path.read_text(encoding="utf-8") for path in Path("live").rglob("*.csv"))
     assert set(shown).isdisjoint("\x1b\x9b\x07")
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Response(429, {"error": {"message": "Check your plan", "code": "insufficient_quota"}}), "no credit left"),
+        (Response(400, [{"error": {"message": "API key not valid. Please pass a valid API key."}}]), "refused access"),
+        (Response(402, [{"error": {"message": "Pay up"}}]), "(HTTP 402: Pay up)"),
+    ],
+)
+def test_a_fault_of_the_account_ends_the_run_at_the_first_question(project, cli, write, monkeypatch, answer, cause):
+    pages = "page.html", write("other.html", ticked("Send me news by post"))
+    with ModelServer([answer]) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        run = cli("check", *pages, "--annotator", "llm")
+    assert (run.status, run.err.count(cause), run.out, len(server.requests)) == (2, 1, "", 1)
+
+
+def test_the_settings_bound_a_models_tokens_and_effort(project, cli, write, monkeypatch):
+    write("cformc.toml", 'annotator = "llm"\n[llm]\nmax-tokens = 900\nreasoning-effort = "low"\n')
+    with ModelServer([cut_off()]) as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        run = cli("check", "page.html")
+    assert (run.status, "llm.max-tokens" in run.out) == (2, True)
+    assert {(each.body["max_tokens"], each.body["reasoning_effort"]) for each in server.requests} == {(900, "low")}
+
+
+def test_a_policy_brings_no_escape_to_its_table(project, cli, write):
+    source = 'policy p { passage p1 "Offers" { consent marketing "off\\u001b[2Jers\\u009b" } }'
+    run = cli("policy", write("policy.cform", source), "--format", "csv")
+    assert "off\ufffd[2Jers\ufffd" in run.out, run.err
