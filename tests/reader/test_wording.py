@@ -64,6 +64,12 @@ def test_a_language_without_lists_is_decided(language):
     assert faults(ticked, annotator=model_annotator()) == {"preselected", "withdrawal"}
 
 
+@pytest.mark.parametrize("button", ["Submit an Inquiry", "Send an enquiry", "Request a quote"])
+def test_a_button_that_names_another_job_outweighs_the_markup(button):
+    html = f'<div id="signup"><form class="club"><input name="email" placeholder="Your Email"><button>{button}</button>'
+    assert faults(html, annotator=model_annotator()) == set()
+
+
 def test_quotes_are_the_sentences_that_matter():
     text = (
         "Dziękujemy, że jesteś z nami od tak wielu lat, i życzymy udanych zakupów w całym naszym sklepie. "

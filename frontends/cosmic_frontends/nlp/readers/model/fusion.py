@@ -87,6 +87,8 @@ def _thresholds(name: str, listed: Statement, *, knows_language: bool) -> tuple[
     """The chances from which a sense is possible, and certain."""
     if name == "service" and not listed.says(name):
         return 0.5, 0.85  # Beside marketing it makes a bundle, and the encoder sees it in any mention of an order.
+    if family_of(name) == "kind" and listed.says(name):
+        return _DISPUTED, _DISPUTED  # The form's classifier weighs it against the rest of the form.
     if name not in _MAY_BE_DOUBTED:
         return 0.5, 0.5
     if listed.says(name):
