@@ -210,3 +210,9 @@ def test_a_download_is_taken_up_where_it_broke_and_a_refusal_is_final(monkeypatc
         with pytest.raises(CformcError, match="status 404"):
             list(read_archive(f"{server.url}/none.warc.gz"))
         assert server.paths.count("/none.warc.gz") == 1
+
+
+@pytest.mark.parametrize(("name", "pack"), [("a.har", har), ("a.jsonl", json_lines)])
+def test_json_in_utf_16_is_refused_for_that_and_not_as_damaged(write, name, pack):
+    with pytest.raises(CformcError, match="is in UTF-16"):
+        list(read_archive(write(name, pack(PAGES).decode().encode("utf-16"))))

@@ -1,5 +1,6 @@
 """Opens an archive, on disk or by HTTP, and takes it to the reader of its format."""
 
+import codecs
 import io
 import mimetypes
 import os
@@ -111,6 +112,9 @@ def _records(
     if format == "zip" and not attached:
         yield from _members(file, start, end, wanted)
         return
+    if format in ("har", "json lines") and opening.startswith((codecs.BOM_LE, codecs.BOM_BE)):
+        message = f"`{start.file}` is in UTF-16, as Windows PowerShell writes it"
+        raise CformcError(Diagnostic("bad-encoding", message, start.archive, help="save the file as UTF-8"))
     stream = Unpacked(file, gzipped=opening.startswith(GZIP_MAGIC), offset=start.offset)
     if format == "warc":
         yield from read_warc(stream, start, end, wanted)
