@@ -148,10 +148,15 @@ class _Scanner:
 
     def attributes(self) -> list[Attribute]:
         """Up to the end of a start tag."""
-        found, conditions = [], 0
+        found: list[Attribute] = []
+        conditions, first_code = 0, len(self.text)
         while (start := self._skip(_SPACE)) < len(self.text) and not self.text.startswith((">", "/>"), start):
             if code := self._code_among_attributes():
-                conditions = max(0, conditions + nesting_of(code))
+                conditions, first_code = conditions + nesting_of(code), min(first_code, start)
+                if conditions < 0:
+                    # Any directive may open a condition, as `@auth` does. Its end shows that one has.
+                    found = [each._replace(is_conditional=each.start >= first_code) for each in found]
+                    conditions = 0
                 directive = _DIRECTIVE.match(code)
                 name, value = directive.groups() if directive else ("", code)
             else:
