@@ -51,13 +51,36 @@ def waited_for(monkeypatch):
             f"<div id=a></div><p><button onclick='go()'>Join</button><script>go = () => {FETCH}</script>",
             "{}",
         ),
+        (f"<div id=a></div><script>new Worker('/worker.js').onmessage = () => {SHOW}</script>", "{}"),
     ],
-    ids=["fetch", "script", "frame", "after a press"],
+    ids=["fetch", "script", "frame", "after a press", "worker"],
 )
 def test_a_slow_form_is_waited_for(read, waited_for, page, reply):
-    document, _ = read(f"<header>{LOGIN}</header><main>{page}</main>", {"/slow": waited_for(reply)})
+    worker = Reply("fetch('/slow').then(() => postMessage(''))", headers=SCRIPT)
+    document, _ = read(
+        f"<header>{LOGIN}</header><main>{page}</main>", {"/slow": waited_for(reply), "/worker.js": worker}
+    )
     assert has_newsletter(document)
     assert not unread(document)
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        f"<div id=a></div><script>setTimeout(() => {SHOW}, 8000)</script>",
+        "<div style='height: 9000px'></div><iframe loading=lazy src=/form width=500 height=300></iframe>",
+    ],
+    ids=["timer", "lazy frame"],
+)
+def test_a_page_without_scripts_is_waited_on_for_what_its_frame_may_bring(read, inner):
+    pages = {"/inner": inner, "/form": newsletter()}
+    document, _ = read("<iframe src=/inner width=600 height=400></iframe>", pages)
+    assert has_newsletter(document)
+
+
+def test_a_frame_with_an_empty_source_is_held_back_and_said_to_be(read):
+    document, _ = read(f"{LOGIN}<iframe src='' data-src=/signup width=500 height=300></iframe>")
+    assert unread(document) == ["the page holds back the frame `/signup`"]
 
 
 def test_a_request_that_never_ends_is_reported_and_waited_for_once(audit, monkeypatch):

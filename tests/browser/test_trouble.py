@@ -93,7 +93,7 @@ def test_a_site_that_was_not_read_never_passes(audit, checker, home, outcome, ca
         site = audit(server.url)
     report = checker.check(site.units())
     assert (site.outcome, exit_status(report, Settings())) == (outcome, 2)
-    (entry,) = report.not_checked
+    (entry,) = [each for each in report.not_checked if each.rule is None]
     assert "could not check" in entry.reason
     assert cause in entry.reason
     assert "This site could not be checked" in as_html(report, site)
@@ -151,3 +151,20 @@ def test_a_fault_in_reading_one_page_costs_that_page(audit, monkeypatch):
         site = audit(server.url)
     assert len(site.forms) == 1
     assert "IndexError" in site.pages[0].trouble
+
+
+def test_another_video_is_no_reason_to_read_a_page_again(audit, monkeypatch):
+    sources = []
+
+    def counted(text, source, **options):
+        sources.append(source)
+        return extract_html(text, source, **options)
+
+    monkeypatch.setattr("cosmic_frontends.html.extract_html", counted)
+    video = "<iframe data-src=https://www.youtube.com/embed/a></iframe>"
+    home = newsletter() + links("/video", "/widget")
+    pages = {"/": home, "/video": home + video, "/widget": home + "<iframe data-src=/signup></iframe>"}
+    with WebServer(pages) as server:
+        site = audit(server.url)
+    assert len(site.pages) == 3
+    assert sources == [f"{server.url}/", f"{server.url}/widget"]

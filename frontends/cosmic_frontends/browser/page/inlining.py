@@ -28,6 +28,11 @@ def as_one_page(taken: Taken, *, for_forms: bool = True) -> str:
     return html
 
 
+def is_formless(address: str) -> bool:
+    """Whether an address is that of a player, a map or a counter."""
+    return _FORMLESS.match(address) is not None
+
+
 def _fill_gaps(taken: Taken, for_forms: bool) -> str:
     fillings = [_embed(gap, for_forms) for gap in taken["gaps"]]
     return _GAP.sub(lambda match: fillings[int(match[1])], taken["html"])
@@ -36,7 +41,7 @@ def _fill_gaps(taken: Taken, for_forms: bool) -> str:
 def _embed(gap: dict[str, Any], for_forms: bool) -> str:
     if gap.get("frame"):
         return _inlined(gap, gap["frame"], for_forms)
-    if gap["tiny"] or not gap["source"].startswith(("http", "data:", "blob:")) or _FORMLESS.match(gap["source"]):
+    if gap["tiny"] or not gap["source"].startswith(("http", "data:", "blob:")) or is_formless(gap["source"]):
         return f"<iframe{gap['attributes']}></iframe>"
     address = gap["source"].partition("?")[0][:_SHOWN_ADDRESS_LENGTH]
     return _unread(gap, f"the frame `{address}` was not read: {gap.get('reason') or NOT_LOADED}")
@@ -47,7 +52,7 @@ def _unread(gap: dict[str, Any], reason: str) -> str:
 
 
 def _inlined(gap: dict[str, Any], taken: Taken, for_forms: bool) -> str:
-    if taken["blank"] and gap["heldBack"] and not _FORMLESS.match(gap["heldBack"]):
+    if taken["blank"] and gap["heldBack"] and not is_formless(gap["heldBack"]):
         return _unread(gap, f"the page holds back the frame `{gap['heldBack'][:_SHOWN_ADDRESS_LENGTH]}`")
     wanted = taken["hasFields"] or taken["gaps"] or not for_forms
     # A parser reads whatever stands inside <iframe> as text, so the frame becomes a <div>.

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from cosmic_frontends.browser import words
 from cosmic_frontends.browser.page.frames import Frame, embedded_trouble
+from cosmic_frontends.browser.page.inlining import is_formless
 from cosmic_frontends.browser.page.tab import Tab
 from cosmic_frontends.browser.results import Link as Link
 from cosmic_frontends.net.urls import normalise
@@ -114,7 +115,7 @@ def _add(result: PageSummary, frame: Frame, seen: dict[str, Any]) -> None:
     result.banner |= seen["banner"]
     result.asks_for_data |= seen["asksForData"]
     result.fields += seen["fields"]
-    result.embeds += seen["embeds"]
+    result.embeds += [address for address in seen["embeds"] if not is_formless(address)]
     result.links += links_of(seen["links"])
     # The buttons of advertisements and players lead to no form of this site.
     if seen["fields"] or seen["top"]:

@@ -40,7 +40,7 @@ class Tab:
         self.frames = Frames(devtools)
         self.traffic = Traffic(page, session, self.interceptor)
         self.may_change = False
-        """The page has scripts or frames, so it is worth waiting for."""
+        """The page has scripts, or frames that are yet to come, so it is worth waiting for."""
         self.loaded: str | None = None
         """The address from which the open page was loaded."""
         self.crashed = False
@@ -138,12 +138,22 @@ class Tab:
         leaving = asyncio.ensure_future(self.interceptor.tried_to_leave.wait())
         try:
             await asyncio.wait((ready, leaving), return_when=asyncio.FIRST_COMPLETED)
-            self.may_change = ready.done() and ready.result()
+            has_waited = ready.done() and ready.result()
         finally:
             ready.cancel()
             leaving.cancel()
+        self.may_change = has_waited and await self._is_unsettled()
         if self.may_change:
             await self.settle()
+
+    async def _is_unsettled(self) -> bool:
+        """Frames that have arrived, and have no scripts, leave a page as still as one without frames."""
+        if self.traffic.pending:
+            return True
+        await self.frames.refresh()
+        # A frame that gives no answer may be on its way to another document.
+        answers = await self.frames.call_each("mayChange")
+        return any(answers) or len(answers) < len(self.frames.readable)
 
     def _is_loading(self) -> bool:
         return self.traffic.is_busy(_PATIENCE_SECONDS)

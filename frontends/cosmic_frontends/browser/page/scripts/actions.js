@@ -19,15 +19,19 @@ const until = (target, type) => new Promise((resolve) => target.addEventListener
 
 api.loaded = (patience) => document.readyState === "complete" || Promise.race([until(window, "load"), pause(patience)]);
 
-// Waits for the markup and its styles, and for the rest only if the page may still change, which it returns.
+// What can change a document once it has loaded.
+const MOVERS = `${SCRIPTS}, [onload], [onerror], meta[http-equiv=refresh i], iframe:is([loading=lazy i], [src^="javascript:" i])`;
+api.mayChange = () => document.readyState !== "complete" || document.querySelector(MOVERS) !== null;
+
+// Waits for the markup and its styles, and for the rest only if the page has scripts or frames, which it returns.
 api.ready = async (patience) => {
   if (document.readyState === "loading") await until(document, "readystatechange");
-  const mayChange = document.querySelector(`${SCRIPTS}, iframe, frame, meta[http-equiv=refresh i]`) !== null;
+  const waits = document.querySelector(`${MOVERS}, iframe, frame`) !== null;
   const sheets = [...document.querySelectorAll("link[rel=stylesheet]")].filter((link) => !link.sheet);
   const arrived = (link) =>
     performance.getEntriesByName(link.href).length || Promise.race([until(link, "load"), until(link, "error")]);
-  await (mayChange ? api.loaded(patience) : Promise.race([Promise.all(sheets.map(arrived)), api.loaded(patience)]));
-  return mayChange;
+  await (waits ? api.loaded(patience) : Promise.race([Promise.all(sheets.map(arrived)), api.loaded(patience)]));
+  return waits;
 };
 
 api.settle = async () => {

@@ -35,6 +35,9 @@ const childNodesOf = getter(Node, "childNodes");
 const attributesOf = getter(Element, "attributes");
 const idOf = getter(Element, "id");
 
+// An empty `src` loads nothing, though the property then gives the page's own address.
+const sourceOf = (embed) => (embed.getAttribute("src")?.trim() ? embed.src : "");
+
 function childrenOf(element) {
   if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
   return childNodesOf(shadowOf(element) ?? element);

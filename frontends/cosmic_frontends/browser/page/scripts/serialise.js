@@ -210,7 +210,7 @@ function describeFrame(element, attributes, place) {
   const isTiny = attributes.has("data-cformc-hidden") || Math.min(width, height) < SMALLEST_FRAME_PIXELS;
   const gap = {
     id: frameIds.get(element) ?? null,
-    source: element.src,
+    source: sourceOf(element),
     heldBack: element.dataset.src ?? "",
     // A form's frame may be given its size only once it has loaded, or stand in a closed dialog.
     tiny: isTiny && !promisesForm(element),

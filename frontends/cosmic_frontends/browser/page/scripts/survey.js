@@ -141,7 +141,7 @@ api.survey = (insist) => {
     fields: fieldPrints(roots),
     embeds: findAll("iframe, frame, script[src]", roots)
       .filter((embed) => embed.localName !== "script" || isForeign(embed.src))
-      .map((embed) => embed.src || embed.dataset.src || ""),
+      .map((embed) => sourceOf(embed) || embed.dataset.src || ""),
     links: linksOf(roots),
     // Without scripts, a button can reveal nothing that is not in the document already.
     buttons: scripted ? buttonsOf(roots, floating) : [],
