@@ -8,6 +8,10 @@ process and of all that it starts, and is the steadier figure on such a machine.
 
 The same pages are all that the audit read: in the browser, or by scouting. The last column sets the audit's CPU time,
 scouting included, against loading only those that it read in the browser.
+
+Loading is one tab that goes from page to page and waits for `load`. The audit reads with the phrase lists, and also
+takes pictures, writes the capture, reads the policy and checks the rules. Both sides run from bytecode, as installed
+packages do: an uncounted first run compiles it.
 """
 
 import argparse
@@ -31,7 +35,7 @@ DEMO_SITE = Path(__file__).parents[1] / "examples" / "demo-site"
 SAMPLE_SECONDS = 0.1
 AUDIT = "from cformc.cli import main; main()"
 # On a busy machine a page may take longer than the usual limit.
-AUDIT_FLAGS = ("--same-origin", "--timeout", "300")
+AUDIT_FLAGS = ("--same-origin", "--timeout", "300", "--annotator", "local")
 LOAD = """
 import json, sys
 from playwright.sync_api import sync_playwright
@@ -133,6 +137,16 @@ def measure(folder: Path, runs: int) -> tuple[float, ...]:
     return len(read), len(scouted), *min(audits), *min(loads), min(browser_loads).cpu
 
 
+@contextlib.contextmanager
+def compiled() -> Iterator[None]:
+    """Let the programs keep bytecode in a folder of their own, since a checkout may have none."""
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = cache
+        measure(DEMO_SITE, runs=1)
+        yield
+
+
 def show(name: str, row: Sequence[float]) -> None:
     """Print one row."""
     pages, scouted, audit, audit_cpu, load, load_cpu, browser_cpu = row
@@ -150,9 +164,10 @@ def main() -> None:
     arguments = parser.parse_args()
     print("site             pages  scouted  audit s   load s  ratio  audit cpu  load cpu  ratio  browser only")
     rows = []
-    for folder in arguments.folders:
-        rows.append(measure(folder, arguments.runs))
-        show(folder.resolve().name, rows[-1])
+    with compiled():
+        for folder in arguments.folders:
+            rows.append(measure(folder, arguments.runs))
+            show(folder.resolve().name, rows[-1])
     totals = [sum(column) for column in zip(*rows, strict=True)]
     show("total", totals)
     _, _, audit, _, load, _, _ = totals
