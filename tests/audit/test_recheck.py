@@ -2,12 +2,16 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from cformc.commands.audit import write_folder
+from cformc.model.settings import Settings
+from cformc.pipeline.checking.checker import Checker
 from cformc.pipeline.lock import sole_writer
 from tests.support.reports import HOME, PAGE_RULES, audited_shop, edit
-from tests.support.studies import CONTROLLER, TICKED, run
+from tests.support.studies import CONTROLLER, TICKED, form, run, visit
 
 INVENTED = '  checkbox news "Send me news" checked { purpose marketing "news" }\n  button go'
 
@@ -162,3 +166,10 @@ def test_a_bad_decision_changes_nothing(folder, changes, code):
     assert decide(folder, CONTROLLER, **changes).codes == [code]
     assert report_of(folder) == before
     assert not (folder / "decisions.json").exists()
+
+
+@pytest.mark.parametrize("left", [0, 7])
+def test_the_terminal_is_told_of_pages_that_were_left(tmp_path, left):
+    site = replace(visit("a.example", form()), pages_left=left)
+    write_folder(tmp_path, site, Checker(Settings()).check(site.units()))
+    assert (f"with {left} known pages unread" in recheck(tmp_path).err) == bool(left)

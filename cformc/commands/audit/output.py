@@ -24,9 +24,11 @@ def show_kept(paths: Iterable[Path]) -> None:
         progress(f"your work on an earlier audit is kept in {path}")
 
 
-def show_report(report: Report, folder: Path) -> None:
-    """The findings, and where the reports are."""
+def show_report(report: Report, folder: Path, pages_left: int) -> None:
+    """The findings, how much of the site they leave out, and where the reports are."""
     sys.stdout.write(as_text(report, colour=wants_colour()))
     sys.stdout.flush()
+    if pages_left:
+        progress(f"the crawl ended with {counted(pages_left, 'known page')} unread")
     printed = f", and {folder / PDF_FILE}" if (folder / PDF_FILE).exists() else ""
     progress(f"the report is {folder / HTML_FILE}{printed}")

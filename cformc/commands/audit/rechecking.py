@@ -59,7 +59,7 @@ def run_recheck(folder: Path, settings: Settings, choices: RecheckChoices, wante
         wanted.note_names(manifest)
         renewed = [files.DECISIONS_FILE] * (folder / files.DECISIONS_FILE).exists()
         publish(folder, site, report, manifest, settings, pdf=wanted.pdf, renewed=renewed)
-    show_report(report, folder)
+    show_report(report, folder, site.pages_left)
     return audit_status(site, report, settings)
 
 

@@ -50,7 +50,7 @@ def run_audit(url: str, out: Path, settings: Settings, choices: AuditChoices, wa
         report = checker.check(site.units())
         hash_evidence(folder, manifest, site)
         publish(folder, site, report, manifest, settings, pdf=wanted.pdf and not fault)
-    show_report(report, folder)
+    show_report(report, folder, site.pages_left)
     if fault and not site.interrupted:
         message = f"the earlier audit in `{out}` is kept, since {fault}"
         raise CformcError(Diagnostic("audit-kept", message, help="try again, or give `--out` another folder"))
