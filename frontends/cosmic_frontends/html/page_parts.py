@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cosmic_frontends.dom.elements import INLINE, Element, attribute, lineage, markers, text_of, tidy
+from cosmic_frontends.dom.elements import INLINE, Element, attribute, markers, text_of, tidy
 from cosmic_frontends.html.locating import Locating
 from cosmic_frontends.html.survey import Survey
 from cosmic_lang.cform.tree import PageLink, PageText
@@ -85,15 +85,11 @@ class PageParts:
 
     def _region(self, element: Element | None) -> str | None:
         """A footer or a dialog colours all that it holds. Otherwise the nearest landmark decides."""
-        regions = self._regions
-        if element is None or element in regions:
-            return regions[element]
-        unknown = []
-        for ancestor in lineage(element):
-            if ancestor in regions:
-                break
-            unknown.append(ancestor)
-        region = regions[unknown[-1].getparent()]
+        regions, unknown = self._regions, []
+        while element is not None and element not in regions:
+            unknown.append(element)
+            element = element.getparent()
+        region = regions[element]
         for ancestor in reversed(unknown):
             if region not in ("footer", "dialog") and (own := _landmark(ancestor)):
                 if own == "footer" and next(ancestor.iterancestors("article", "blockquote"), None) is not None:
