@@ -50,6 +50,10 @@ def test_only_a_complete_page_is_whole():
         ('<script type="text/template"><input name="email"></script>', "template"),
         (f'{newsletter()}<iframe src="https://w.example/embed/1"></iframe>', "may hold a form"),
         (f"{newsletter()}" + "<script>document.write('\\x3cform action=/join>')</script>", "document.write"),
+        (f'{newsletter()}<div hx-get="/newsletter/form" hx-trigger="load"></div>', "loaded into"),
+        (f'{newsletter()}<turbo-frame id="sign_up_form" src="/users/new"></turbo-frame>', "loaded into"),
+        (f'{newsletter()}<esi:include src="/consent-boxes"/>', "loaded into"),
+        (f'{newsletter()}<!--#include virtual="/signup.html" -->', "server includes"),
         ('<script>slot.innerHTML = `<input type="email">`</script><p>Hello</p>', "may insert"),
         (f"<html>{registration(box('Email me offers', 'ng-model=offers'))}", "whether this box is ticked"),
         ("<html>" + newsletter("<p>{{ notice }}</p>"), "fills in part"),
@@ -65,6 +69,21 @@ def test_what_cannot_be_read_is_reported(html, words):
     (unread,) = parts(html, Unread)
     assert words in unread.reason
     assert unread.at is not None
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<div hx-get="/weather"></div>',
+        '<div hx-get="/cookie-consent"></div>',
+        '<div data-include="form-errors"></div>',
+        '<a href="/contact" hx-get="/contact">Contact</a>',
+        f'<turbo-frame src="/subscribe">{newsletter()}</turbo-frame>',
+        '<!--#include virtual="/menu.html" -->',
+    ],
+)
+def test_a_fragment_that_is_no_missing_form_is_not_reported(html):
+    assert parts(newsletter() + html, Unread) == []
 
 
 @pytest.mark.parametrize(

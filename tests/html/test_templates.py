@@ -126,6 +126,21 @@ def test_a_folders_files_are_taken_by_what_they_hold(cli, write):
     assert unread == ["app/data.json", "app/new.haml", "app/new.html.erb"]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.ftl", '<@spring.formCheckbox "user.offers"/>'),
+        ("a.njk", '{{ govukCheckboxes({name: "offers"}) }}'),
+        ("a.tpl", '{html_checkboxes name="offers"}'),
+        ("a.elm", 'input [ type_ "checkbox", checked True ] []'),
+    ],
+)
+def test_a_macro_for_a_checkbox_gets_its_line(cli, write, name, text):
+    write(f"app/{name}", text)
+    report = cli("check", "app", "--format", "json").json
+    assert [entry["file"] for entry in report["not_checked"]] == [f"app/{name}"]
+
+
 def test_a_partial_whose_only_field_is_a_drop_down_gets_its_line(cli, write):
     write("theme/footer.liquid", THEME_SECTION)
     write("theme/choice.liquid", "<select\n name=\"offers\"><option>{{ 'offers.yes' | t }}</option></select>")

@@ -30,9 +30,11 @@ _HELPERS = (
     rb"\{[{%]-? *#?(?:form|crispy|input)\b|\{form\b|\{\{[^{}]{0,40}_form\b|\bForm::(?:open|model|checkbox)\b",
     rb"Html\.(?:BeginForm|CheckBox|TextBox|Editor)|\b(?:comment_form|woocommerce_form_field)\(|CheckboxType::class",
     rb"\[(?:contact-form-7|wpforms|gravityform|mc4wp_form)\b|\bforms\.(?:BooleanField|EmailField)\(",
-    rb"""\(["'`]input["'`], ?\{|\btype ?[:=] ?["'`](?:checkbox|email)["'`]""",
+    rb"""\(["'`]input["'`], ?\{|\btype(?: ?[:=] ?|_ )["'`](?:checkbox|email)["'`]""",
+    rb"(?:\{[{%]-? *(?:call )?|<@|\{html_)[\w.]{0,40}?[Cc]heck_?[Bb]ox",
 )
-"""Rails and Twig; Liquid, Django, Ember and Laravel; Razor and PHP; WordPress and Django; compiled components."""
+"""Rails and Twig; Liquid, Django, Ember and Laravel; Razor and PHP; WordPress and Django; compiled components;
+any macro for a checkbox."""
 _INDENTED_FIELD = rb"(?m)^[ \t]*+%?(?:form|input)[\s(.#{\[]"
 
 

@@ -4,9 +4,10 @@ It may say yes wrongly, and must not say no wrongly: whatever `controls` and `un
 """
 
 import re
+from collections.abc import Iterable, Iterator
 
 from cosmic_frontends.html.providers import holds_no_form, provider_called_by, provider_in
-from cosmic_frontends.html.unread import CONSENT_TAG, FORM_WORDS
+from cosmic_frontends.html.unread import CONSENT_TAG, FORM_WORDS, FRAGMENT_SIGNS, speaks_of_form
 
 _FIELD = re.compile(
     r"<(?:input\b(?:\"[^\"]*\"|'[^']*'|[^>])*+|select|textarea|[a-z]{1,12}-(?:checkbox|switch|toggle|slide|input|text))"
@@ -22,6 +23,7 @@ _OTHER_FIELDS = (
 _EMBEDDING_TAG = re.compile(r"<(?:i?frame|object|embed|script|form)\s[^<>]*+|<div\s[^<>]*+(?=>[^<]*+</div)")
 _CUSTOM_TAG = re.compile(r"<([a-z]++-[\w-]++)")
 _WIDE_SAMPLE = 100
+_LONGEST_TAG = 1000
 
 
 def may_hold_form(data: bytes) -> bool:
@@ -40,6 +42,8 @@ def _may_embed_form(text: str) -> bool:
         return True
     if provider_called_by(text) or "data-tf-widget" in text or any(map(CONSENT_TAG.search, _CUSTOM_TAG.findall(text))):
         return True
+    if any(map(speaks_of_form, _tags_with(text, FRAGMENT_SIGNS))):
+        return True
     for tag in _EMBEDDING_TAG.findall(text):
         is_candidate = not tag.startswith(("<div", "<form")) or "form" in tag or "embed" in tag
         if is_candidate and provider_in(tag.replace('"', " ")):
@@ -48,3 +52,11 @@ def _may_embed_form(text: str) -> bool:
         if is_frame and (FORM_WORDS.search(tag) or not holds_no_form(tag.partition("?")[0])):
             return True
     return False
+
+
+def _tags_with(text: str, signs: Iterable[str]) -> Iterator[str]:
+    """The tags and comments in which one of the signs stands."""
+    for match in (match for sign in signs for match in re.finditer(sign, text)):
+        before = text[max(0, match.start() - _LONGEST_TAG) : match.start()].rpartition("<")[2]
+        if ">" not in before:
+            yield before + text[match.start() : match.end() + _LONGEST_TAG].partition(">")[0]

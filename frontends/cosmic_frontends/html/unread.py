@@ -24,6 +24,11 @@ _FIELD = re.compile(r"<(?:input|INPUT)\b[^<>]{0,300}?(?i:(e-?mail|password)|(che
 _WRITES = re.compile(r"document\.write")
 _INSERTS = re.compile(r"(?:inner|outer|insertAdjacent)HTML|\.(?:html|append|prepend|after|before)\(")
 _ESCAPED_BRACKET = re.compile(r"\\x3c|\\u003c|%3c|\\074", re.IGNORECASE)
+_FRAGMENT_ATTRIBUTES = ("hx-get", "data-hx-get", "data-include", "w3-include-html", "ng-include")
+_FRAGMENT_TAGS = ("turbo-frame", "include-fragment", "esi:include")
+"""These have the address in `src`."""
+FRAGMENT_SIGNS = ("hx-get", "include", "turbo-frame")
+_SERVER_INCLUDE = re.compile(r"<!--#\s?include\s[^<>]{1,300}")
 _SMALLEST_FRAME = 20
 """In pixels."""
 _SHELL_TEXT = 200
@@ -39,8 +44,8 @@ def unread_parts(frame: Frame, entered: Container[Element], drafts: list[Draft])
         found = [*_marked_by_browser(survey), *_placeholders(survey)]
     else:
         found = [*_frames(survey, entered), *_placeholders(survey), *_templates(survey), *_bound_boxes(drafts)]
-        found += _empty_components(survey)
-        for offset, reason in _scripts(survey, " ".join(reason for _, reason in found)):
+        found += [*_empty_components(survey), *_fragments(survey)]
+        for offset, reason in (*_scripts(survey, " ".join(reason for _, reason in found)), *_includes(survey)):
             yield Unread(reason, at=frame.locating.at(offset))
     for element, reason in found:
         unread = Unread(reason)
@@ -113,6 +118,29 @@ def _empty_components(survey: Survey) -> _Found:
         is_empty = CONSENT_TAG.search(element.tag) and not text_of(element, 1) and element not in survey.fields_under
         if is_empty and not any("cookie" in up.tag for up in lineage(element)) and not survey.exclusion_of(element):
             yield element, f"a script fills the element `<{tidy(element.tag)}>`; {_CHECK_LIVE}"
+
+
+def _fragments(survey: Survey) -> _Found:
+    """Elements that are filled from an address which speaks of a form, as with htmx or Turbo."""
+    if not any(sign in survey.markup.text for sign in FRAGMENT_SIGNS):
+        return
+    loaders = select(survey.root, ", ".join(f"[{name}]:not(a, input, select)" for name in _FRAGMENT_ATTRIBUTES))
+    for element in (*loaders, *survey.markup.tags.all(*_FRAGMENT_TAGS)):
+        address = "".join(attribute(element, name) for name in (*_FRAGMENT_ATTRIBUTES, "src")).partition("?")[0]
+        is_empty = element not in survey.fields_under and not survey.exclusion_of(element)
+        if is_empty and ("/" in address or "." in address) and speaks_of_form(f"{address} {attribute(element, 'id')}"):
+            yield element, f"what seems to be a form is loaded into this element; {_CHECK_LIVE}"
+
+
+def _includes(survey: Survey) -> Iterator[tuple[int, str]]:
+    for match in _SERVER_INCLUDE.finditer(survey.markup.text):
+        if speaks_of_form(match[0].lower()):
+            yield match.start(), f"the server includes what seems to be a form here; {_CHECK_LIVE}"
+
+
+def speaks_of_form(address: str) -> bool:
+    """Whether an address in lower case is named for a form or a consent, other than to cookies."""
+    return bool(FORM_WORDS.search(address) or CONSENT_TAG.search(address)) and "cookie" not in address
 
 
 def _bound_boxes(drafts: list[Draft]) -> _Found:
