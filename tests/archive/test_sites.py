@@ -1,8 +1,10 @@
 """From records to sites: each form once, with its record and its site's policy."""
 
+import bz2
 import gzip
 import io
 import json
+import lzma
 import os
 import shutil
 import subprocess
@@ -102,6 +104,8 @@ def test_only_pages_without_a_field_are_skipped():
     for field in ("<INPUT>", "<input title='a > b' type=email>", "<textarea>", '<div role="switch">', "<sl-checkbox>"):
         assert may_hold_form(page(field).encode()), field
     assert may_hold_form(ticked().encode("utf-16"))
+    assert may_hold_form(page('<div id="signup" hx-get="/a"></div>').encode())
+    assert not may_hold_form(page('<div hx-get="/weather">Prices include a form of tax</div>').encode())
 
 
 def test_an_archive_is_never_read_as_one_page(cli, check, write):
@@ -110,6 +114,22 @@ def test_an_archive_is_never_read_as_one_page(cli, check, write):
     assert cli("check", "-", "--format", "json", stdin=data).json["errors"][0]["code"] == "not-a-form"
     (form,) = check(write("a.html.gz", gzip.compress(ticked().encode()))).json["forms"]
     assert form["file"] == "a.html.gz"
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "advice"),
+    [
+        ("a.arc", b"filedesc://a.arc 0.0.0.0 20000101000000 text/plain 0\n\n" + ticked().encode(), "recompress"),
+        ("a.arc.gz", gzip.compress(b"filedesc://a.arc\n\n" + ticked().encode()), "recompress"),
+        ("a.warc.xz", lzma.compress(record(f"{A}/", ticked())), "unpack"),
+        ("a.warc.bz2", bz2.compress(record(f"{A}/", ticked())), "unpack"),
+    ],
+    ids=["arc", "gzipped arc", "xz", "bzip2"],
+)
+def test_an_archive_of_another_format_is_refused_with_advice(check, write, name, data, advice):
+    run = check(write(name, data))
+    assert (run.status, run.json["forms"]) == (2, [])
+    assert advice in run.json["errors"][0]["help"]
 
 
 def test_a_mirror_is_a_site_whose_findings_keep_their_files_and_lines(check, write):

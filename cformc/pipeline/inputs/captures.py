@@ -13,6 +13,8 @@ from cosmic_lang.diagnostics import CformcError, Diagnostic
 
 PACKED_PAGES = (".html.gz", ".htm.gz")
 _NEVER_ARCHIVES = (CFORM, *PAGES, *TEMPLATES)
+_PACKED = (b"\x28\xb5\x2f\xfd", b"BZh91AY", b"\xfd7zXZ")
+"""Zstandard, bzip2 and xz."""
 _READ_ALONE = (CFORM, STORE, *TEMPLATES)
 
 
@@ -45,9 +47,7 @@ def is_own_report(data: bytes) -> bool:
 
 def _has_pages_as_json(path: Path) -> bool:
     """Whether a file of JSON Lines begins with a page."""
-    opening = opening_of(path)
-    content = unpacked_opening(opening, OPENING_BYTES) if opening.startswith(GZIP_MAGIC) else opening
-    return re.search(rb'"html"\s*:', content, re.IGNORECASE) is not None
+    return re.search(rb'"html"\s*:', _unpacked(opening_of(path)), re.IGNORECASE) is not None
 
 
 def sorted_out(folder: str, files: Sequence[str], *, unnamed_sites: bool) -> Iterator[Part | str]:
@@ -65,10 +65,23 @@ def sorted_out(folder: str, files: Sequence[str], *, unnamed_sites: bool) -> Ite
             yield file
 
 
+def _advice_on_archive(opening: bytes) -> str | None:
+    """How to have an archive read, if this is one."""
+    if format_of("", opening) in ("warc", "zip", "har"):
+        return "give it by a path that ends in `.warc`, `.wacz`, `.har` or `.jsonl`"
+    content = _unpacked(opening)
+    if content.startswith(b"filedesc://"):
+        return "convert it from ARC to WARC with `warcio recompress`"
+    return "unpack it first" if content.startswith(_PACKED) or content[257:262] == b"ustar" else None
+
+
+def _unpacked(opening: bytes) -> bytes:
+    return unpacked_opening(opening, OPENING_BYTES) if opening.startswith(GZIP_MAGIC) else opening
+
+
 def page_content(data: bytes, name: str) -> bytes:
     """A file that is read alone, unpacked if it is gzipped. An archive must not be taken for one page."""
-    if format_of("", data[:OPENING_BYTES]) in ("warc", "zip", "har"):
-        help = "give it by a path that ends in `.warc`, `.wacz`, `.har` or `.jsonl`"
+    if help := _advice_on_archive(data[:OPENING_BYTES]):
         raise CformcError(Diagnostic("not-a-form", f"`{name}` is an archive, not a page", name, help=help))
     if not data.startswith(GZIP_MAGIC):
         return data
