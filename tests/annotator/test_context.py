@@ -44,6 +44,26 @@ def test_many_boxes_that_are_not_understood_are_one_doubt():
     assert [bool(item.metadata) for item in form.items if item.role == "checkbox"] == [True, False, False]
 
 
+@pytest.mark.parametrize(
+    ("label", "is_certain"),
+    [
+        ("I accept the Daily Deals Terms of Service", False),
+        ("I agree to the Marketing Week Terms and Conditions", False),
+        ("I accept the Offers Hub terms of use", False),
+        ("I agree to receive Marketing Emails and accept the Terms", True),
+        ("I agree to the Newsletter and Terms", True),
+        ("I agree to Marketing, Terms and Privacy Policy", True),
+    ],
+)
+def test_a_word_in_the_title_of_the_terms_may_be_a_brand(label, is_certain):
+    assert faults(registration(box(label) + NOTICE)) - {"purpose?"} == {"bundled" if is_certain else "bundled?"}
+
+
+@pytest.mark.parametrize("event", ["when my parcel ships", "once my order is on its way", "as my repair progresses"])
+def test_alerts_about_ones_own_order_are_no_marketing(event):
+    assert faults(registration(box(f"Send me SMS alerts {event}", "checked"))) == set()
+
+
 def test_a_required_newsletter_box_on_a_checkout_is_forced():
     controls = EMAIL + box("Subscribe to our newsletter", "required")
     assert faults(f"<form><h2>Checkout</h2>{controls}{NOTICE}<button>Place order</button></form>") == {"forced"}

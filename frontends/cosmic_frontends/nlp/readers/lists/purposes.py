@@ -9,6 +9,7 @@ _DENIAL_REACH = 14
 _REFERENCE_REACH = 5
 _VERB_REACH = 6
 _JOINT_REACH = 4
+_TITLE_REACH = 2
 _BARE_VERB = 4
 _OBJECT_REACH = 9
 _FARTHEST_OBJECT = 12
@@ -62,7 +63,8 @@ def _first(sentence: Sentence, concept: str, *, refusal: bool) -> Hit | None:
 def _marketing_in(sentence: Sentence, *, refusal: bool) -> dict[str, Found]:
     """Marketing that the sentence states, or a mailing that it joins while it at most hints at what that brings."""
     if hit := _first(sentence, "marketing", refusal=refusal):
-        return {"marketing": Found(hit, refusal or not (_is_only_withdrawn(sentence) or _only_mentions(sentence)))}
+        is_only_a_word = _is_only_withdrawn(sentence) or _only_mentions(sentence) or _is_only_in_titles(sentence)
+        return {"marketing": Found(hit, refusal or not is_only_a_word)}
     if sentence.has("service", "housekeeping"):
         return {}
     if hit := _received(sentence, "content", refusal=refusal) or _first(sentence, "automated", refusal=True):
@@ -79,6 +81,19 @@ def _marketing_in(sentence: Sentence, *, refusal: bool) -> dict[str, Found]:
 def _only_mentions(sentence: Sentence) -> bool:
     """`I work in marketing` and `Show me deals nearby` speak of oneself, and ask for nothing to be sent."""
     return sentence.has("first_person") and not sentence.has(*_ASKS_FOR_IT)
+
+
+def _is_only_in_titles(sentence: Sentence) -> bool:
+    """In `I accept the Daily Deals Terms` the word may belong to a brand, and nothing is said to be sent."""
+    if sentence.has("receive", "subscribe") or not sentence.has("terms"):
+        return False
+
+    def is_in_title(hit: Hit) -> bool:
+        end = next((terms.start for terms in sentence.all("terms") if 0 <= terms.start - hit.end <= _TITLE_REACH), 0)
+        words = sentence.cut(Hit(hit.start, end)).split() if end else []
+        return bool(words) and all(word.istitle() and word.isalnum() for word in words) and sentence.before(end) == " "
+
+    return all(map(is_in_title, sentence.all("marketing")))
 
 
 def _is_only_withdrawn(sentence: Sentence) -> bool:
@@ -170,6 +185,8 @@ def _is_agreed_to(sentence: Sentence, terms: Hit) -> bool:
         return False
     # `Weekly` also stands in the names of publications.
     things = set(sentence.all("receive", "marketing")).difference(sentence.all("recurring"))
+    if _is_only_in_titles(sentence):
+        things = set()
     objects = [hit.end for hit in things if start <= hit.start < terms.start]
     joints = sentence.all("conjunction")
     if terms.start - start > _FARTHEST_OBJECT:
