@@ -6,6 +6,7 @@ import hashlib
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 
 import brotli
 import pytest
@@ -157,6 +158,16 @@ def test_a_wacz_that_is_cut_keeps_its_whole_records(tmp_path):
     path.write_bytes(path.read_bytes()[: len(by_record(RECORDS)) - 50])
     read, damage = sorted_out(read_archive(path))
     assert read == without(4) and "zip file is cut short" in damage[0].reason
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA])
+def test_no_garbled_byte_of_a_wacz_gives_a_traceback_or_another_page(tmp_path, compression):
+    path = zipped(tmp_path / "a.wacz", {"archive/données.warc.gz": by_record(RECORDS[:1])}, compression)
+    whole, (page, _) = path.read_bytes(), sorted_out(read_archive(path))
+    for index in range(len(whole)):
+        path.write_bytes(whole[:index] + bytes([whole[index] ^ 0x8F]) + whole[index + 1 :])
+        with suppress(CformcError):
+            assert sorted_out(read_archive(path))[0] in (page, {})
 
 
 @pytest.mark.parametrize("coding", ["identity", "gzip", "br", "zstd"])

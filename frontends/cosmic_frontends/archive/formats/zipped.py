@@ -1,6 +1,7 @@
 """The members of a WACZ, or of a HAR that Playwright has zipped with its bodies."""
 
 import io
+import lzma
 import zipfile
 import zlib
 from typing import IO, Any
@@ -8,8 +9,8 @@ from typing import IO, Any
 from cosmic_frontends.archive.formats.recognition import format_by_name
 from cosmic_frontends.archive.records import MAX_BODY_BYTES, TOO_LARGE, DamageError
 
-BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
-"""The last two are for an unknown compression, and for a password."""
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError, RuntimeError)
+"""The last three are for a garbled name or offset, an unknown compression, and a password."""
 
 
 class Package:
