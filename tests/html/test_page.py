@@ -53,7 +53,9 @@ def test_only_a_complete_page_is_whole():
         (f'{newsletter()}<div hx-get="/newsletter/form" hx-trigger="load"></div>', "loaded into"),
         (f'{newsletter()}<turbo-frame id="sign_up_form" src="/users/new"></turbo-frame>', "loaded into"),
         (f'{newsletter()}<esi:include src="/consent-boxes"/>', "loaded into"),
-        (f'{newsletter()}<!--#include virtual="/signup.html" -->', "server includes"),
+        (f'{newsletter()}<!--#include virtual="/signup.html" -->', "unrendered template"),
+        (registration('<p><span class="checkbox checked"></span> Email me offers</p>'), "only drawn"),
+        ("<html>" + newsletter('<p data-i18n="legal.unsubscribe"></p>'), "fills in part"),
         ('<script>slot.innerHTML = `<input type="email">`</script><p>Hello</p>', "may insert"),
         (f"<html>{registration(box('Email me offers', 'ng-model=offers'))}", "whether this box is ticked"),
         ("<html>" + newsletter("<p>{{ notice }}</p>"), "fills in part"),
@@ -79,10 +81,13 @@ def test_what_cannot_be_read_is_reported(html, words):
         '<div data-include="form-errors"></div>',
         '<a href="/contact" hx-get="/contact">Contact</a>',
         f'<turbo-frame src="/subscribe">{newsletter()}</turbo-frame>',
-        '<!--#include virtual="/menu.html" -->',
+        registration('<label><input type="checkbox"><span class="checkbox"></span> Email me offers</label>'),
+        registration('<label><input type="checkbox"><b><i class="checkbox"></i> Email me offers</b></label>'),
+        registration('<p data-i18n="intro">Welcome</p><p data-i18n="spare"></p>'),
+        registration('<input type="checkbox" id="a"><label for="a"><i class="icon-checkbox"></i> Offers</label>'),
     ],
 )
-def test_a_fragment_that_is_no_missing_form_is_not_reported(html):
+def test_what_only_looks_like_a_missing_part_is_not_reported(html):
     assert parts(newsletter() + html, Unread) == []
 
 

@@ -59,6 +59,10 @@ def test_a_themes_section_is_calm():
         ("a.blade.php", "checked @guest disabled @endguest", True),
         ("a.blade.php", "@guest disabled @endguest checked", True),
         ("a.liquid", "{% if include.offers %}checked{% endif %}", False),
+        ("a.vm", "#if($user.wants('offers')) checked #end", False),
+        ("a.vm", "#if($busy) disabled #end checked", True),
+        ("a.html", '[checked]="offers"', False),
+        ("a.html", '[(ngModel)]="offers"', False),
         ("a.vue", 'v-model="unset"', False),
         ("a.vue", ':checked="true"', True),
         ("a.vue", 'v-model="wanted"', True),
@@ -88,8 +92,9 @@ def test_components(inner, is_ticked):
     assert checked(source, "Join.tsx") == ["preselected-consent"] * is_ticked
 
 
-def test_a_partial_may_hold_the_box_and_the_notices():
-    assert checked(registration("<p>We will also send you offers.</p>{% include 'consent' %}"), "a.html") == []
+@pytest.mark.parametrize("partial", ["{% include 'consent' %}", '<!--#include virtual="/consent.html" -->'])
+def test_a_partial_may_hold_the_box_and_the_notices(partial):
+    assert checked(registration(f"<p>We will also send you offers.</p>{partial}"), "a.html") == []
 
 
 def test_two_branches_of_a_condition_show_no_tick():

@@ -55,7 +55,7 @@ def _may_embed_form(text: str) -> bool:
 
 
 def _tags_with(text: str, signs: Iterable[str]) -> Iterator[str]:
-    """The tags and comments in which one of the signs stands."""
+    """The tags in which one of the signs stands."""
     for match in (match for sign in signs for match in re.finditer(sign, text)):
         before = text[max(0, match.start() - _LONGEST_TAG) : match.start()].rpartition("<")[2]
         if ">" not in before:

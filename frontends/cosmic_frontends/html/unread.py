@@ -28,7 +28,7 @@ _FRAGMENT_ATTRIBUTES = ("hx-get", "data-hx-get", "data-include", "w3-include-htm
 _FRAGMENT_TAGS = ("turbo-frame", "include-fragment", "esi:include")
 """These have the address in `src`."""
 FRAGMENT_SIGNS = ("hx-get", "include", "turbo-frame")
-_SERVER_INCLUDE = re.compile(r"<!--#\s?include\s[^<>]{1,300}")
+_BOX_CLASS = re.compile(r"(?:^| |-|_)(?:check-?box|tick-?box)(?: |$)")
 _SMALLEST_FRAME = 20
 """In pixels."""
 _SHELL_TEXT = 200
@@ -44,8 +44,8 @@ def unread_parts(frame: Frame, entered: Container[Element], drafts: list[Draft])
         found = [*_marked_by_browser(survey), *_placeholders(survey)]
     else:
         found = [*_frames(survey, entered), *_placeholders(survey), *_templates(survey), *_bound_boxes(drafts)]
-        found += [*_empty_components(survey), *_fragments(survey)]
-        for offset, reason in (*_scripts(survey, " ".join(reason for _, reason in found)), *_includes(survey)):
+        found += [*_empty_components(survey), *_fragments(survey), *_drawn_boxes(survey, drafts)]
+        for offset, reason in _scripts(survey, " ".join(reason for _, reason in found)):
             yield Unread(reason, at=frame.locating.at(offset))
     for element, reason in found:
         unread = Unread(reason)
@@ -132,12 +132,6 @@ def _fragments(survey: Survey) -> _Found:
             yield element, f"what seems to be a form is loaded into this element; {_CHECK_LIVE}"
 
 
-def _includes(survey: Survey) -> Iterator[tuple[int, str]]:
-    for match in _SERVER_INCLUDE.finditer(survey.markup.text):
-        if speaks_of_form(match[0].lower()):
-            yield match.start(), f"the server includes what seems to be a form here; {_CHECK_LIVE}"
-
-
 def speaks_of_form(address: str) -> bool:
     """Whether an address in lower case is named for a form or a consent, other than to cookies."""
     return bool(FORM_WORDS.search(address) or CONSENT_TAG.search(address)) and "cookie" not in address
@@ -153,6 +147,18 @@ def _bound_boxes(drafts: list[Draft]) -> _Found:
                     MODEL_BINDING.fullmatch(name) or STATE_NAMES["checked"].fullmatch(name) for name in element.attrib
                 ):
                     yield element, f"a script decides whether this box is ticked; {_CHECK_LIVE}"
+                    break
+
+
+def _drawn_boxes(survey: Survey, drafts: list[Draft]) -> _Found:
+    """The first box of each form that is only a picture beside some words. Its tick shows when it is rendered."""
+    for draft in drafts:
+        for element in select(draft.root, ":is(span, div, i)[class*=box i]"):
+            if _BOX_CLASS.search(attribute(element, "class")) and not text_of(element, 1):
+                row = next((up for up in lineage(element) if text_of(up, 1)), draft.root)
+                has_input = any(up in survey.fields_under for up in (row, *element.iterancestors("label")))
+                if not (has_input or element.node.closest("label[for], a, button") or survey.exclusion_of(element)):
+                    yield element, f"this checkbox is only drawn, so its tick cannot be read; {_CHECK_LIVE}"
                     break
 
 

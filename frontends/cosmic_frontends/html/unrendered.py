@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from cosmic_frontends.dom.elements import attribute
+from cosmic_frontends.dom.elements import attribute, select, text_of
 from cosmic_frontends.html.controls import BOX_ROLES
 from cosmic_frontends.html.forms import Draft
 from cosmic_frontends.html.frames import Frame
@@ -14,6 +14,9 @@ from cosmic_frontends.html.templates.code import HOLE
 from cosmic_lang.cform.tree import Item, Unknown
 
 _PLACEHOLDER = re.compile(rf"\{{\{{|\$\{{|{re.escape(HOLE)}")
+_TRANSLATED = (
+    ":is(p, span, div, label, small):is([data-i18n], [data-i18n-key], [data-translate], [data-l10n-id], [v-t])"
+)
 
 
 def mark_unrendered(draft: Draft, frame: Frame) -> None:
@@ -50,7 +53,9 @@ def _doubt_computed_states(draft: Draft) -> None:
 def _shows_placeholder(draft: Draft) -> bool:
     """Whether code is yet to fill in some of the text that a form displays."""
     spoken = (item for item in draft.form.items if item.role in ("text", "heading", *BOX_ROLES))
-    return any(_PLACEHOLDER.search(item.text) for item in spoken if not item.collapsed)
+    keyed = select(draft.root, _TRANSLATED)
+    is_untranslated = bool(keyed) and not any(text_of(element, 1) for element in keyed)
+    return is_untranslated or any(_PLACEHOLDER.search(item.text) for item in spoken if not item.collapsed)
 
 
 def _stands_near_code(draft: Draft) -> bool:

@@ -17,13 +17,15 @@ _COMMENTS = (
     r"(?:\{%-?\s*+end(?:comment|schema|javascript|stylesheet|style|doc)\s*+-?%\}|\Z)"
     r"|\{\{!?--.*?(?:--\}\}|\Z)|\{#\s(?:[^{]|\{(?!#))*?#\}|<%--.*?(?:--%>|\Z)"
 )
-_TAGS = r"\{%(?:[^{]|\{(?!%))*?%\}|<%(?:[^<]|<(?!%))*?%>|<\?(?:php|=).*?(?:\?>|\Z)"
+_TAGS = r"\{%(?:[^{]|\{(?!%))*?%\}|<%(?:[^<]|<(?!%))*?%>|<\?(?:php|=).*?(?:\?>|\Z)|<!--#[^<>]*+>"
 _MUSTACHES = r"\{\{\{?(?:[^{]|\{(?!\{))*?\}\}\}?|\{!!(?:[^{]|\{(?!!))*?!!\}|\$\{[^{}]*+\}"
 _ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _AT_SIGNS = (
     rf"@\*.*?(?:\*@|\Z)|@php\s.*?(?:@endphp|\Z)|(?<![\w@])@(?![\w.:-]++=)(?:await )?\w++(?:\.\w++)*+(?: ?{_ARGUMENTS})?"
 )
-_OPENER = r"(?:\{[{%]?|<%|<\?php|@)[-~]?\s*+"
+HASH_DIRECTIVE = re.compile(rf"#(?:(?:if|elseif) ?{_ARGUMENTS}|else\b|end\b)")
+"""Velocity's conditions. They count only among a tag's attributes, since `#end` may also be an address."""
+_OPENER = r"(?:\{[{%]?|<%|<\?php|@|#)[-~]?\s*+"
 _OPENS = re.compile(rf"{_OPENER}(?:#\w|\^|(?:if|unless|for|foreach|while|case|switch|with|range|isset|error)\b)")
 _CLOSES = re.compile(rf"{_OPENER}(?:/\w|\}}\s*+[-?%]|end\w*+)")
 _PRINTS_NOTHING = re.compile(

@@ -63,13 +63,14 @@ _PROGRAM = re.compile(
     r"^[ \t]{0,40}(?:export default|import [^\n]{1,200} from ['\"])|\bon[A-Z]\w{1,20}=\{|\bclassName=", re.MULTILINE
 )
 _PHP_TAG = re.compile(r"<\?(?:php\s|=)")
+_SERVER_INCLUDE = re.compile(r"<!--#\s?include\s")
 _STATEMENT = re.compile(
     r"\{%-?\s{0,9}(?:if|for|block|include|extends|csrf_token|form|render|load|url|trans\w*)\b|<%[=@ -]|\{\{[#>]"
     r"|\{\{[^{}]{0,80}?(?<![a-z])form(?![a-z])[^{}]{0,80}\}\}|(?<!\w)@(?:Html\.|csrf|include\(|if ?\()"
 )
 _SIGNS = tuple(map(re.compile, (r"\{[%{]", "%>", r"@(?:Html\.|csrf|include\(|if ?\()")))
 """A quick look at the text, each led by one character, spares most pages the search of their tree."""
-_SERVER_ATTRIBUTE = re.compile(r"\{|<|th:|asp-for|@checked")
+_SERVER_ATTRIBUTE = re.compile(r"\{|<|th:|asp-for|@checked|\*ng|\[\(|\[form|\(ngsubmit")
 _LARGEST_TEMPLATE = 200_000
 """In characters. A larger page has been rendered, and its braces belong to scripts."""
 _OPENING = 5000
@@ -93,11 +94,17 @@ def dialect_by_text(markup: Markup) -> tuple[Dialect, int] | None:
             return _JSX, match.start()
     if match := _PHP_TAG.search(text):
         return _PHP, match.start()
+    if match := _SERVER_INCLUDE.search(text):
+        return _TEMPLATE, match.start()
     if any(sign.search(text) for sign in _SIGNS):
         shown = "".join(texts_with(markup.root, "{%@"))
         if match := _STATEMENT.search(shown) or (None if markup.is_whole else re.search(r"\{\{", shown)):
             return _WITH_AT_SIGNS if match[0][0] == "@" else _TEMPLATE, max(0, text.find(match[0]))
     for element in select(markup.root, "form, input[type=checkbox i]"):
-        if any(map(_SERVER_ATTRIBUTE.match, element.attrib)) or (element.get("checked") or " ")[0] in "{<@$":
+        # A whole page with `[checked]` is AMP, which a browser gets as it stands.
+        is_bound = (element.get("checked") or " ")[0] in "{<@$" or (
+            "[checked]" in element.attrib and not markup.is_whole
+        )
+        if is_bound or any(map(_SERVER_ATTRIBUTE.match, element.attrib)):
             return _WITH_AT_SIGNS, offset_of(element)
     return None

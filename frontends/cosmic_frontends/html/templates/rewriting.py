@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cosmic_frontends.html.templates.bindings import Attribute, Bindings
-from cosmic_frontends.html.templates.code import code_pattern, nesting_of, output_of
+from cosmic_frontends.html.templates.code import HASH_DIRECTIVE, code_pattern, nesting_of, output_of
 from cosmic_frontends.html.templates.dialects import Dialect
 from cosmic_frontends.html.templates.tags import VOID, plain_tag
 
@@ -167,7 +167,7 @@ class _Scanner:
 
     def _code_among_attributes(self) -> str:
         start = self.position
-        if self._skip(self._code) == start:
+        if self._skip(self._code) == start and self._skip(HASH_DIRECTIVE) == start:
             self._skip_braces()
         if self.position > start:
             self._note_code(start)
