@@ -200,3 +200,10 @@ def test_the_head_of_a_phrase_tells_its_category():
 def test_a_typology_reads_the_same_however_it_was_saved(tmp_path, newline, encoding):
     (tmp_path / "data.toml").write_text('[footwear]\ncues = "shoe*"\n', encoding=encoding, newline=newline)
     assert load_typologies(tmp_path).data["footwear"].cues == ("shoe*",)
+
+
+def test_a_typology_of_version_1_may_be_in_windows_1252(tmp_path):
+    (tmp_path / "data.toml").write_text(
+        '[career]\nexamples = "résumé, café visits, employer’s name"\n', encoding="cp1252"
+    )
+    assert load_typologies(tmp_path).data["career"].examples == ("résumé", "café visits", "employer’s name")

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 
-from cosmic_frontends.decoding import decode_text, parse_toml
+from cosmic_frontends.decoding import decode_html, parse_toml
 from cosmic_frontends.policy.knowledge.phrases import Phrases
 from cosmic_lang.diagnostics import CformcError, Diagnostic, Source
 
@@ -66,7 +66,9 @@ def _built_in(name: str) -> Typology:
 
 def _from_file(name: str, path: Path) -> Typology:
     try:
-        typology = _parse(Source(str(path), decode_text(path.read_bytes(), str(path))))
+        # Version 1 of the format may be in any encoding.
+        text = re.sub("\r\n?", "\n", decode_html(path.read_bytes(), str(path)))
+        typology = _parse(Source(str(path), text))
         if name in _FIXED_KINDS and set(typology) != _FIXED_KINDS[name]:
             raise ValueError("its tables must be " + ", ".join(f"`{kind}`" for kind in sorted(_FIXED_KINDS[name])))
     except (OSError, ValueError) as error:
