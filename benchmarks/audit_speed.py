@@ -7,7 +7,8 @@ exit, and take turns. The fastest run of each counts, since a busy machine only 
 process and of all that it starts, and is the steadier figure on such a machine.
 
 The same pages are all that the audit read: in the browser, or by scouting. The last column sets the audit's CPU time,
-scouting included, against loading only those that it read in the browser.
+scouting included, against loading only those that it read in the browser. `--max-ratio` bounds that column, since
+the other ratios flatter the audit: scouting a page costs far less than loading it.
 
 Loading is one tab that goes from page to page and waits for `load`. The audit reads with the phrase lists, and also
 takes pictures, writes the capture, reads the policy and checks the rules. Both sides run from bytecode, as installed
@@ -156,7 +157,7 @@ def show(name: str, row: Sequence[float]) -> None:
 
 
 def main() -> None:
-    """Print a row for each site, and fail if the total's wall-clock ratio is past the bound."""
+    """Print a row for each site, and fail if the total's last column is past the bound."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="*", type=Path, default=[DEMO_SITE], metavar="SITE_FOLDER")
     parser.add_argument("--runs", type=int, default=3)
@@ -170,8 +171,8 @@ def main() -> None:
             show(folder.resolve().name, rows[-1])
     totals = [sum(column) for column in zip(*rows, strict=True)]
     show("total", totals)
-    _, _, audit, _, load, _, _ = totals
-    sys.exit(arguments.max_ratio is not None and audit / load > arguments.max_ratio)
+    _, _, _, audit_cpu, _, _, browser_cpu = totals
+    sys.exit(arguments.max_ratio is not None and audit_cpu / browser_cpu > arguments.max_ratio)
 
 
 if __name__ == "__main__":
