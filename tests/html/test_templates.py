@@ -97,6 +97,11 @@ def test_a_partial_may_hold_the_box_and_the_notices(partial):
     assert checked(registration(f"<p>We will also send you offers.</p>{partial}"), "a.html") == []
 
 
+def test_a_partial_may_name_the_recipients():
+    label = "Share my details with our partners for their marketing: {% render 'partner-names' %}"
+    assert checked(registration(box(label)), "a.liquid") == []
+
+
 def test_two_branches_of_a_condition_show_no_tick():
     on, off = (box(OFFERS, f'name="offers" {state}') for state in ("checked", ""))
     assert checked(registration(f"{{% if a %}}{on}{{% else %}}{off}{{% endif %}}"), "a.html") == []

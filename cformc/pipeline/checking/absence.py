@@ -6,7 +6,7 @@ from cosmic_lang.datalog import ir
 from cosmic_lang.facts.schema import DOUBT_PREFIX
 from cosmic_lang.packs import CompiledPacks
 
-_WORDS = ("controller", "withdrawal", "purpose_quote", "action_quote", "quote_mentions", "mentions", "titled")
+_WORDS = ("controller", "withdrawal", "purpose_quote", "action_quote", "quote_mentions", "mentions", "states", "titled")
 _LINKS_AND_SMALL_PRINT = ("href", "link", "small_print")
 
 
