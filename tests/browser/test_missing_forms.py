@@ -1,6 +1,7 @@
 """A form that is late is waited for, one behind a gate is reached, and one that never comes is not passed over."""
 
 import json
+import queue
 import threading
 import time
 
@@ -62,6 +63,32 @@ def test_a_slow_form_is_waited_for(read, waited_for, page, reply):
     )
     assert has_newsletter(document)
     assert not unread(document)
+
+
+def test_a_form_is_waited_for_through_two_questions_to_one_endpoint(read, monkeypatch):
+    answers = queue.SimpleQueue()
+    worth_waiting_for = arrivals.Arrivals._worth_waiting_for
+
+    async def answer_when_awaited(self):
+        loads = await worth_waiting_for(self)
+        if loads:
+            answers.put("{}")
+        return loads
+
+    monkeypatch.setattr(arrivals.Arrivals, "_worth_waiting_for", answer_when_awaited)
+    monkeypatch.setattr(tab, "_PATIENCE_SECONDS", 0.2)
+    script = f"fetch('/slow?user').then(() => {FETCH})"
+    page = f"<header>{LOGIN}</header><main><div id=a></div><script>{script}</script></main>"
+    document, _ = read(page, {"/slow": lambda _: answers.get(timeout=20)})
+    assert has_newsletter(document)
+
+
+def test_a_box_that_a_timer_demands_is_required(read):
+    script = "setTimeout(() => offers.setCustomValidity('Tick this'), 8000)"
+    box = "<label><input type=checkbox id=offers> Email me offers</label>"
+    document, _ = read(f"{LOGIN.replace('<button>', box + '<button>')}<script>{script}</script>")
+    (form,) = document.forms
+    assert [item.required for item in form.items if item.role == "checkbox"] == [True]
 
 
 @pytest.mark.parametrize(

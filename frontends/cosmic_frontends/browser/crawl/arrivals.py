@@ -1,6 +1,7 @@
 """Waits for the requests that may bring a form, and says which of them failed or never came."""
 
 from asyncio import sleep
+from collections import Counter
 from dataclasses import dataclass, field
 from time import monotonic
 
@@ -9,6 +10,8 @@ from cosmic_frontends.browser.page.tab import Tab
 from cosmic_frontends.browser.page.traffic import Load
 
 _POLL_SECONDS = 0.05
+_MOST_WAITS = 3
+"""For one address. An app may ask the same endpoint a few things in turn, and one that goes on asking is polling."""
 
 
 @dataclass(slots=True)
@@ -28,14 +31,14 @@ class Arrivals:
         self._timeout = timeout
         self._losses = losses
         self._patience = tab.session.options.timeout
-        self._awaited: set[str] = set()
+        self._awaited: Counter[str] = Counter()
 
     async def wait(self) -> bool:
         """Wait, for up to the time-out in all, until what may bring a form has come. Returns whether it waited."""
         has_waited = False
         while self._patience > 0 and (loads := await self._worth_waiting_for()):
             has_waited = True
-            self._awaited.update(load.address for load in loads)
+            self._awaited.update({load.address for load in loads})
             deadline = monotonic() + self._patience
             with self._timeout.paused():
                 while loads and monotonic() < deadline:
@@ -72,8 +75,8 @@ class Arrivals:
         loads = [load for load in self._tab.traffic.pending if load.address not in self._losses.endless]
         if not loads or await self._vacancy() == "promised":
             return loads
-        # A request that is renewed as it ends is a poll, and one whose answer the page never reads may not end.
-        loads = [load for load in loads if load.address not in self._awaited]
+        loads = [load for load in loads if self._awaited[load.address] < _MOST_WAITS]
+        # A request whose answer the page never reads may not end.
         loads = [load for load in loads if not (load.answered and load.kind == "request")]
         return [load for load in loads if load.kind == "frame" or self._is_own(load) or await self._names_form(load)]
 

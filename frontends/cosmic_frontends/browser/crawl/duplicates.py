@@ -37,13 +37,14 @@ def is_same_elsewhere(form: Form, other: Form) -> bool:
 
 
 def is_better(form: Form, kept: Form) -> bool:
-    """Of two readings the better is on show, has more fields, has had a box ticked by a timer, or is less cluttered."""
+    """Of two readings the better is on show, has more fields, a box ticked or demanded late, or less clutter."""
 
     def worth(each: Form) -> tuple[int, ...]:
         ticked = sum(item.checked is True for item in each.items)
+        demanded = sum(item.required is True for item in each.items if item.role in ("checkbox", "toggle"))
         # On one page, fewer words mean that something has been hidden since.
         clutter = len(each.items) if form.source != kept.source else 0
-        return is_shown(each), len(_fields(each)), ticked, -clutter
+        return is_shown(each), len(_fields(each)), ticked, demanded, -clutter
 
     return worth(form) > worth(kept)
 

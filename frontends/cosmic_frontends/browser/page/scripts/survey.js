@@ -116,7 +116,7 @@ let lastLook = null;
 api.survey = (insist) => {
   if (tellPage("cformc:roots") && !insist) return "roots";
   const roots = rootsIn();
-  const states = findAll(FIELDS, roots).map((field) => [field.checked, field.selectedIndex]);
+  const states = findAll(FIELDS, roots).map((field) => [field.checked, field.selectedIndex, field.validity?.customError]);
   const look = [changes.all, roots.length, states, location.href, openedAddresses.length, closingTried.size].join();
   if (look === lastLook && !insist) return "same";
   lastLook = look;
