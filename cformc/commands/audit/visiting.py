@@ -24,7 +24,7 @@ from cformc.pipeline.lock import sole_writer
 from cformc.reports.terminal import progress
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
-_WORK_PER_SAVE = 10
+_WORK_PER_SAVE = 30
 """A page without a new form is saved once the crawl has gone on for this many times as long as saving takes."""
 
 
