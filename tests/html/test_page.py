@@ -1,7 +1,10 @@
 """The page block: links, small print, and what could not be read."""
 
+import gc
+
 import pytest
 
+from cosmic_frontends.html.survey import Survey
 from cosmic_lang.cform.tree import PageLink, PageText, Unread
 from tests.support.html_forms import EMAIL, box, extract_html, newsletter, registration
 
@@ -119,3 +122,16 @@ def test_a_consent_tools_button_is_a_link_and_its_icon_is_not_its_text():
     icon = "<svg><title>The official opt-out icon, as the regulations prescribe it</title></svg>"
     (link,) = parts(f'<main><a class="ot-sdk-show-settings">Your Privacy Choices {icon}</a></main>', PageLink)
     assert (link.text, link.href, link.icon) == ("Your Privacy Choices", None, True)
+
+
+def test_a_pages_tree_is_freed_without_the_collector():
+    """The collector cannot see how large a tree is, so trees would pile up in a study."""
+    cards = "".join(f"<div><p>{'Tea from the hills. ' * 20}</p></div>" for _ in range(30))
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is Survey for each in gc.get_objects())
+        page_of(f"<main>{cards}<div>{newsletter()}</div></main>")
+        assert sum(type(each) is Survey for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -121,28 +121,33 @@ class Side:
         self.near: list[Neighbour] = []
         """Those up to the first that does not fit. The others are read only if they are asked for."""
         self.length = 0
-        self._further = self._usable(neighbours, own)
+        self._further = _usable(neighbours, own)
         for neighbour in self._further:
+            if neighbour is None:
+                self.is_open = True
+                break
             self.near.append(neighbour)
             self.length += len(neighbour.text)
             if self.length > room:
                 break
 
     def __iter__(self) -> Iterator[Neighbour]:
-        return chain(self.near, self._further)
+        return chain(self.near, filter(None, self._further))
 
-    def _usable(self, neighbours: Iterator[Neighbour], own: set[Element]) -> Iterator[Neighbour]:
-        usable = 0
-        for count, neighbour in enumerate(neighbours):
-            if count >= 2 * MOST_NEIGHBOURS or usable >= MOST_NEIGHBOURS or neighbour.holds_other_fields(own):
-                return
-            if not neighbour.text or neighbour.is_message or any(e.tag == "head" for e in neighbour.elements):
-                continue
-            if neighbour.is_foreign():
-                return
-            usable += 1
-            yield neighbour
-        self.is_open = True
+
+def _usable(neighbours: Iterator[Neighbour], own: set[Element]) -> Iterator[Neighbour | None]:
+    """The neighbours up to the first that is something else, and then None if there was none such."""
+    usable = 0
+    for count, neighbour in enumerate(neighbours):
+        if count >= 2 * MOST_NEIGHBOURS or usable >= MOST_NEIGHBOURS or neighbour.holds_other_fields(own):
+            return
+        if not neighbour.text or neighbour.is_message or any(e.tag == "head" for e in neighbour.elements):
+            continue
+        if neighbour.is_foreign():
+            return
+        usable += 1
+        yield neighbour
+    yield None
 
 
 def sides_of(survey: Survey, node: Element, parent: Element, own: set[Element], room: int) -> tuple[Side, Side]:
