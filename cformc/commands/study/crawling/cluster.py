@@ -23,6 +23,9 @@ _CONNECT_SECONDS = 15
 _LOOPBACK = "127.0.0.1"
 _DASK_SETTINGS = {
     "distributed.worker.profile.enabled": False,
+    # Its watch on itself would wake each process fifty times a second.
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
     # Or it keeps its last thousand messages, each with the pages of a task.
     "distributed.admin.low-level-log-length": 0,
 }
