@@ -56,7 +56,7 @@ def _may_embed_form(text: str) -> bool:
 
 def _tags_with(text: str, signs: Iterable[str]) -> Iterator[str]:
     """The tags in which one of the signs stands."""
-    for match in (match for sign in signs for match in re.finditer(sign, text)):
+    for match in (match for sign in signs if sign in text for match in re.finditer(sign, text)):
         before = text[max(0, match.start() - _LONGEST_TAG) : match.start()].rpartition("<")[2]
         if ">" not in before:
             yield before + text[match.start() : match.end() + _LONGEST_TAG].partition(">")[0]

@@ -2,7 +2,7 @@
 
 import re
 
-from cosmic_frontends.dom.elements import attribute, text_of, texts_with, tidy
+from cosmic_frontends.dom.elements import attribute, select, text_of, texts_with, tidy
 from cosmic_frontends.dom.index import TagIndex
 from cosmic_frontends.dom.parsing import Markup
 from cosmic_frontends.html.survey import Survey
@@ -35,8 +35,7 @@ def site_names(survey: Survey, source: str) -> tuple[str, ...]:
     guesses = []
     for title in tags.all("title")[:1]:
         guesses += _names_in_title(survey, text_of(title))
-    logos = [alt for image in tags.all("img") if "logo" in (alt := image.get("alt") or "").lower()]
-    guesses += [_LOGO.sub("", alt) for alt in logos[:1]]
+    guesses += [_LOGO.sub("", logo.get("alt") or "") for logo in select(survey.root, "img[alt*=logo i]")[:1]]
     notices = texts_with(survey.root, "©")[-_MOST_OF_A_KIND:]
     guesses += [match[1] for notice in notices if (match := _COPYRIGHT.search(tidy(notice)))]
     names += [guess for guess in guesses if len(guess) <= _LONGEST_NAME and not _is_generic(survey, guess)]

@@ -26,6 +26,8 @@ _DASK_SETTINGS = {
     # Its watch on itself would wake each process fifty times a second.
     "distributed.admin.tick.interval": "1s",
     "distributed.admin.system-monitor.interval": "10s",
+    # With its own setting, a worker gives each page's memory back to the system, and asks for it again.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     # Or it keeps its last thousand messages, each with the pages of a task.
     "distributed.admin.low-level-log-length": 0,
 }
