@@ -7,7 +7,7 @@ from pathlib import Path
 from cformc.pipeline.files import OPENING_BYTES, opening_of
 from cformc.pipeline.inputs.formats import CFORM, PAGES, STORE, TEMPLATES, is_url
 from cosmic_frontends.archive.formats.recognition import format_by_name, format_of
-from cosmic_frontends.archive.formats.unpacking import GZIP_MAGIC, unpacked_opening
+from cosmic_frontends.archive.formats.unpacking import GZIP_MAGIC, content_of
 from cosmic_frontends.archive.records import DamageError, Part
 from cosmic_lang.diagnostics import CformcError, Diagnostic
 
@@ -47,7 +47,7 @@ def is_own_report(data: bytes) -> bool:
 
 def _has_pages_as_json(path: Path) -> bool:
     """Whether a file of JSON Lines begins with a page."""
-    return re.search(rb'"html"\s*:', _unpacked(opening_of(path)), re.IGNORECASE) is not None
+    return re.search(rb'"html"\s*:', content_of(opening_of(path), OPENING_BYTES), re.IGNORECASE) is not None
 
 
 def sorted_out(folder: str, files: Sequence[str], *, unnamed_sites: bool) -> Iterator[Part | str]:
@@ -69,14 +69,10 @@ def _advice_on_archive(opening: bytes) -> str | None:
     """How to have an archive read, if this is one."""
     if format_of("", opening) in ("warc", "zip", "har"):
         return "give it by a path that ends in `.warc`, `.wacz`, `.har` or `.jsonl`"
-    content = _unpacked(opening)
+    content = content_of(opening, OPENING_BYTES)
     if content.startswith(b"filedesc://"):
         return "convert it from ARC to WARC with `warcio recompress`"
     return "unpack it first" if content.startswith(_PACKED) or content[257:262] == b"ustar" else None
-
-
-def _unpacked(opening: bytes) -> bytes:
-    return unpacked_opening(opening, OPENING_BYTES) if opening.startswith(GZIP_MAGIC) else opening
 
 
 def page_content(data: bytes, name: str) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from cosmic_frontends.archive.formats.unpacking import GZIP_MAGIC, unpacked_opening
+from cosmic_frontends.archive.formats.unpacking import content_of
 
 Format = Literal["warc", "zip", "har", "json lines"]
 
@@ -32,8 +32,7 @@ def format_by_name(name: str) -> Format | None:
 
 def format_of(name: str, opening: bytes) -> Format | None:
     """The format of a file, if it is an archive. The content outranks the name."""
-    content = unpacked_opening(opening, OPENING_BYTES) if opening.startswith(GZIP_MAGIC) else opening
-    content = content.removeprefix(b"\xef\xbb\xbf")
+    content = content_of(opening, OPENING_BYTES).removeprefix(b"\xef\xbb\xbf")
     by_content = next((format for format, pattern in _BY_CONTENT.items() if pattern.match(content)), None)
     by_name = format_by_name(name)
     # A HAR may have other keys before `log`.

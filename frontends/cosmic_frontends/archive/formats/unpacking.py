@@ -82,6 +82,11 @@ def unpacked_opening(packed: bytes, size: int) -> bytes:
         return b""
 
 
+def content_of(opening: bytes, size: int) -> bytes:
+    """A file's first bytes as they are, or if it is gzipped, up to so many of what it holds."""
+    return unpacked_opening(opening, size) if opening.startswith(GZIP_MAGIC) else opening
+
+
 class _Members(io.RawIOBase):
     """The content of one gzip member after another. Python's `gzip` does not tell where they begin."""
 
